@@ -1,1 +1,25 @@
+//! What is known about a cluster ([`Snapshot`]) and what is concluded from it ([`Diagnosis`]).
+//!
+//! Plain data and arithmetic: no I/O, no clock, and no knowledge of any component's wording.
 
+mod diagnosis;
+mod etcd;
+mod lines;
+mod merge;
+mod needs;
+mod objects;
+mod origin;
+pub mod quantity;
+pub mod shell;
+mod snapshot;
+mod time;
+
+pub use diagnosis::*;
+pub use etcd::*;
+pub use lines::*;
+pub use merge::{Merge, Store};
+pub use needs::*;
+pub use objects::*;
+pub use origin::*;
+pub use snapshot::*;
+pub use time::*;

@@ -1,0 +1,178 @@
+//! How two sightings of one object become one.
+
+use std::collections::BTreeMap;
+
+use crate::Object;
+
+/// Adds what a later sighting shows, and keeps what only the earlier one showed.
+pub trait Merge {
+    fn merge(&mut self, later: Self);
+}
+
+impl<T> Merge for Option<T> {
+    fn merge(&mut self, later: Self) {
+        if later.is_some() {
+            *self = later;
+        }
+    }
+}
+
+impl Merge for bool {
+    fn merge(&mut self, later: Self) {
+        *self |= later;
+    }
+}
+
+impl Merge for String {
+    fn merge(&mut self, later: Self) {
+        if !later.is_empty() {
+            *self = later;
+        }
+    }
+}
+
+impl<T> Merge for Vec<T> {
+    fn merge(&mut self, later: Self) {
+        if !later.is_empty() {
+            *self = later;
+        }
+    }
+}
+
+impl<K: Ord, V> Merge for BTreeMap<K, V> {
+    fn merge(&mut self, later: Self) {
+        self.extend(later);
+    }
+}
+
+/// Declares a struct of partial knowledge, merged field by field.
+macro_rules! partial {
+    ($(#[$doc:meta])* pub struct $name:ident { $($(#[$about:meta])* pub $field:ident: $type:ty,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, Default, PartialEq)]
+        pub struct $name { $($(#[$about])* pub $field: $type,)* }
+
+        impl $crate::Merge for $name {
+            fn merge(&mut self, later: Self) {
+                $($crate::Merge::merge(&mut self.$field, later.$field);)*
+            }
+        }
+    };
+}
+pub(crate) use partial;
+
+/// The objects of one kind, in the order of their names.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Store<T>(BTreeMap<(String, Option<String>), T>);
+
+impl<T> Default for Store<T> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<T: Object> Store<T> {
+    /// Of two whole objects the newer replaces the older; partial ones add up. An object whose
+    /// namespace was not shown joins its only namesake.
+    pub fn add(&mut self, object: T) {
+        let meta = object.meta();
+        let known = self.key(meta.namespace.as_deref(), &meta.name);
+        let merged = match known.and_then(|key| self.0.remove(&key)) {
+            Some(earlier) => combine(earlier, object),
+            None => object,
+        };
+        self.0.insert((merged.meta().name.clone(), merged.meta().namespace.clone()), merged);
+    }
+
+    /// With no `namespace`, or where the input showed none, the name alone must be unambiguous.
+    pub fn get(&self, namespace: Option<&str>, name: &str) -> Option<&T> {
+        self.0.get(&self.key(namespace, name)?)
+    }
+
+    pub fn named(&self, name: &str) -> Option<&T> {
+        self.get(None, name)
+    }
+
+    pub fn remove(&mut self, namespace: Option<&str>, name: &str) -> Option<T> {
+        self.0.remove(&(name.to_owned(), namespace.map(str::to_owned)))
+    }
+
+    fn key(&self, namespace: Option<&str>, name: &str) -> Option<(String, Option<String>)> {
+        let exact = (name.to_owned(), namespace.map(str::to_owned));
+        if self.0.contains_key(&exact) {
+            return Some(exact);
+        }
+        let mut namesakes =
+            (self.0.range((exact.0, None)..).map(|(key, _)| key)).take_while(|key| key.0 == name);
+        let only = namesakes.next().filter(|_| namesakes.next().is_none())?;
+        (namespace.is_none() || only.1.is_none()).then(|| only.clone())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &T> + Clone {
+        self.0.values()
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+pub(crate) fn combine<T: Object>(mut earlier: T, mut later: T) -> T {
+    if let (Some(a), Some(b)) = (earlier.meta().resource_version, later.meta().resource_version)
+        && a > b
+    {
+        std::mem::swap(&mut earlier, &mut later);
+    }
+    if earlier.meta().whole && later.meta().whole {
+        return later;
+    }
+    earlier.merge(later);
+    earlier
+}
+
+impl<T: Object> Merge for Store<T> {
+    fn merge(&mut self, later: Self) {
+        later.0.into_values().for_each(|object| self.add(object));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Meta, Pod, Store};
+
+    fn pod(namespace: Option<&str>, node: Option<&str>, version: Option<u64>) -> Pod {
+        let meta = Meta {
+            name: "web".into(),
+            namespace: namespace.map(Into::into),
+            resource_version: version,
+            whole: version.is_some(),
+            ..Meta::default()
+        };
+        Pod { meta, node: node.map(Into::into), ..Pod::default() }
+    }
+
+    #[test]
+    fn a_row_without_a_namespace_joins_its_only_namesake() {
+        let mut pods = Store::default();
+        pods.add(pod(None, Some("n1"), None));
+        pods.add(pod(Some("shop"), None, None));
+        assert_eq!(pods.get(Some("shop"), "web").unwrap().node.as_deref(), Some("n1"));
+        pods.add(pod(Some("bank"), None, None));
+        assert_eq!((pods.len(), pods.named("web")), (2, None));
+    }
+
+    #[test]
+    fn the_newer_whole_object_wins_in_either_order() {
+        for versions in [[7, 9], [9, 7]] {
+            let mut pods = Store::default();
+            for version in versions {
+                pods.add(pod(Some("shop"), (version == 7).then_some("n1"), Some(version)));
+            }
+            assert_eq!(pods.named("web").unwrap().node, None);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Objects that describe the cluster and its update.
+
+use std::collections::BTreeMap;
+
+use super::meta::object;
+use crate::{Fact, Moment, Origin, Selector, Text, Timestamp};
+
+object! {
+    /// Conditions: `Available`, `Progressing`, `Failing`, `Upgradeable`, `ReleaseAccepted`,
+    /// `RetrievedUpdates`.
+    pub struct ClusterVersion {
+        pub cluster_id: Option<String>,
+        /// The last version that was fully applied.
+        pub version: Option<Text>,
+        /// `status.desired.version`, or the version that is being worked towards.
+        pub desired: Option<Text>,
+        /// `spec.desiredUpdate`: its version, or else its image.
+        pub requested: Option<Text>,
+        pub channel: Option<String>,
+        /// Newest first.
+        pub history: Vec<Update>,
+        /// `spec.overrides` with `unmanaged: true`, each as `Kind namespace/name`.
+        pub unmanaged: Vec<Text>,
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Update {
+    pub version: String,
+    pub completed: bool,
+    pub started: Option<Timestamp>,
+    pub ended: Option<Timestamp>,
+}
+
+object! {
+    /// A ClusterOperator.
+    pub struct Operator {
+        pub version: Option<Text>,
+        /// The namespaces among `status.relatedObjects`.
+        pub namespaces: Vec<String>,
+    }
+}
+
+object! {
+    /// A MachineConfigPool. Its table's UPDATED, UPDATING and DEGRADED are conditions.
+    pub struct Pool {
+        pub paused: Option<Fact<bool>>,
+        pub max_unavailable: Option<Fact<crate::Amount>>,
+        pub node_selector: Option<Selector>,
+        /// `status.configuration.name`, the table's CONFIG.
+        pub current_config: Option<String>,
+        /// `spec.configuration.name`.
+        pub desired_config: Option<String>,
+        pub machines: Option<u32>,
+        pub ready: Option<u32>,
+        pub updated: Option<u32>,
+        pub degraded: Option<u32>,
+    }
+}
+
+object! {
+    /// `etcds`, `kubeapiservers`, `kubecontrollermanagers` or `kubeschedulers` `/cluster`.
+    /// `meta.name` is its ClusterOperator's: `etcd`, `kube-apiserver` and so on.
+    pub struct StaticPodOperator {
+        pub latest_revision: Option<u32>,
+        pub nodes: Vec<NodeRevision>,
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NodeRevision {
+    pub node: String,
+    pub current: Option<u32>,
+    pub target: Option<u32>,
+    pub last_failed: Option<Fact<u32>>,
+    pub failures: Option<u32>,
+    pub errors: Vec<Text>,
+}
+
+object! {
+    /// An object of which rules need only the name, conditions and a few values.
+    pub struct Resource {
+        /// Scalars by path (`spec.trustedCA.name`; an empty map is `{}`), or table cells by
+        /// header (`STATUS`). [`crate::RESOURCE_FIELDS`] says which are kept.
+        pub fields: BTreeMap<String, Text>,
+    }
+}
+
+/// A public certificate's end date, from `kubeadm certs check-expiration`, `openssl x509`, or an
+/// annotation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Certificate {
+    pub name: String,
+    pub expires: Option<Timestamp>,
+    /// The tool that listed it called it invalid.
+    pub expired: bool,
+    pub origin: Origin,
+}
+
+/// An Event. Readers keep every Warning, and the Normal ones in [`crate::NORMAL_EVENTS`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Event {
+    /// The involved object, as far as it was shown.
+    pub about: crate::About,
+    pub warning: bool,
+    pub reason: String,
+    pub message: Text,
+    pub first: Option<Moment>,
+    pub last: Option<Moment>,
+    pub count: Option<u32>,
+}

@@ -1,0 +1,186 @@
+//! What every object has.
+
+use std::collections::BTreeMap;
+
+use crate::{Fact, Merge, Moment, Origin, Text, merge::partial};
+
+pub type Labels = BTreeMap<String, String>;
+
+pub trait Object: Merge {
+    fn meta(&self) -> &Meta;
+}
+
+/// Declares a [`partial!`] struct that has a `meta`, and derefs to it.
+macro_rules! object {
+    ($(#[$doc:meta])* pub struct $name:ident { $($fields:tt)* }) => {
+        $crate::merge::partial! { $(#[$doc])* pub struct $name { pub meta: $crate::Meta, $($fields)* } }
+
+        impl $crate::Object for $name {
+            fn meta(&self) -> &$crate::Meta {
+                &self.meta
+            }
+        }
+
+        impl std::ops::Deref for $name {
+            type Target = $crate::Meta;
+
+            fn deref(&self) -> &$crate::Meta {
+                &self.meta
+            }
+        }
+    };
+}
+pub(crate) use object;
+
+partial! {
+    pub struct Meta {
+        pub name: String,
+        pub namespace: Option<String>,
+        /// The line that names the object: its table row, or its `name`.
+        pub origin: Origin,
+        /// An uncut API object: what it lacks is unset, not unseen.
+        pub whole: bool,
+        pub uid: Option<String>,
+        pub resource_version: Option<u64>,
+        pub generation: Option<i64>,
+        pub created: Option<Moment>,
+        /// `deletionTimestamp`: the end of the grace period.
+        pub deleted: Option<Fact<Moment>>,
+        pub finalizers: Vec<Text>,
+        /// The controlling owner.
+        pub owner: Option<Owner>,
+        pub labels: Labels,
+        /// Only those that [`crate::keeps_annotation`] asks for.
+        pub annotations: BTreeMap<String, Text>,
+        pub conditions: Conditions,
+        /// Messages that belong to no known condition: a table's MESSAGE or STATUS sentence,
+        /// `status.message`, the values of `status.extension`, `lastFailedRevisionErrors`.
+        pub notes: Notes,
+    }
+}
+
+impl Meta {
+    pub fn annotation(&self, key: &str) -> Option<&Text> {
+        self.annotations.get(key)
+    }
+
+    pub fn condition(&self, kind: &str) -> Option<&Condition> {
+        self.conditions.0.iter().find(|condition| condition.kind == kind)
+    }
+
+    /// The condition `kind`, if it was seen with this status.
+    pub fn condition_is(&self, kind: &str, status: bool) -> Option<&Condition> {
+        self.condition(kind).filter(|condition| condition.status == Some(status))
+    }
+}
+
+impl Merge for Origin {
+    fn merge(&mut self, later: Self) {
+        if self.text.is_empty() {
+            *self = later;
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Owner {
+    pub kind: String,
+    pub name: String,
+    pub uid: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Condition {
+    /// The condition's `type`.
+    pub kind: String,
+    /// `None` is `Unknown`.
+    pub status: Option<bool>,
+    pub reason: Option<Text>,
+    pub message: Option<Text>,
+    /// `lastTransitionTime`. The SINCE of `oc get co` dates only `Available`; that of
+    /// `oc get clusterversion` dates `Progressing`.
+    pub since: Option<Moment>,
+    /// The line with the condition's type, or the table row.
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Conditions(pub Vec<Condition>);
+
+impl Conditions {
+    /// Adds a sighting. With the status unchanged, details that it lacks or cuts short are kept.
+    pub fn add(&mut self, later: Condition) {
+        match self.0.iter_mut().find(|known| known.kind == later.kind) {
+            None => self.0.push(later),
+            Some(known) if known.status != later.status => *known = later,
+            Some(known) => {
+                let length = |text: &Option<Text>| text.as_ref().map(|text| text.len());
+                if length(&later.message) > length(&known.message) {
+                    known.message = later.message;
+                }
+                known.reason.merge(later.reason);
+                // A table's age needs no capture time, so it is the better of the two.
+                if !matches!(known.since, Some(Moment::Ago(_))) {
+                    known.since.merge(later.since);
+                }
+            }
+        }
+    }
+}
+
+impl Merge for Conditions {
+    fn merge(&mut self, later: Self) {
+        later.0.into_iter().for_each(|condition| self.add(condition));
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Notes(pub Vec<Text>);
+
+impl Merge for Notes {
+    fn merge(&mut self, later: Self) {
+        // An object pasted over and over must not make merging quadratic.
+        const KEPT: usize = 256;
+        for note in later.0 {
+            if self.0.len() < KEPT && !self.0.iter().any(|known| known.value == note.value) {
+                self.0.push(note);
+            }
+        }
+    }
+}
+
+/// A label selector. The empty one matches everything.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Selector(pub Vec<Requirement>);
+
+/// `matchLabels` entries are `In` with one value.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Requirement {
+    pub key: String,
+    /// `In`, `NotIn`, `Exists`, `DoesNotExist`, `Gt` or `Lt`.
+    pub operator: String,
+    pub values: Vec<String>,
+}
+
+impl Selector {
+    pub fn matches(&self, labels: &Labels) -> bool {
+        self.0.iter().all(|requirement| requirement.admits(labels.get(&requirement.key)))
+    }
+}
+
+impl Requirement {
+    pub fn admits(&self, value: Option<&String>) -> bool {
+        let listed = value.is_some_and(|value| self.values.contains(value));
+        let number = |text: Option<&String>| text?.parse::<i64>().ok();
+        let order = number(value).zip(number(self.values.first())).map(|(a, b)| a.cmp(&b));
+        match self.operator.as_str() {
+            "In" => listed,
+            "NotIn" => !listed,
+            "Exists" => value.is_some(),
+            "DoesNotExist" => value.is_none(),
+            "Gt" => order.is_some_and(|order| order.is_gt()),
+            "Lt" => order.is_some_and(|order| order.is_lt()),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! API objects as far as they were seen. `None` means "not shown", unless [`Meta::whole`] is set.
+
+mod cluster;
+mod meta;
+mod node;
+mod pod;
+mod services;
+mod workload;
+
+pub use cluster::*;
+pub use meta::*;
+pub use node::*;
+pub use pod::*;
+pub use services::*;
+pub use workload::*;

@@ -1,0 +1,163 @@
+//! Pods, and the part of their spec that decides where they can run.
+
+use std::collections::BTreeMap;
+
+use super::meta::object;
+use crate::{Fact, Labels, Merge, Moment, Selector, Text, WorkloadId, merge::partial, words};
+
+/// Amounts by resource name, in thousandths (see [`crate::quantity`]).
+pub type Resources = BTreeMap<String, i64>;
+
+object! {
+    pub struct Pod {
+        pub node: Option<String>,
+        /// What `kubectl get pods` shows as STATUS: `Running`, `Init:CrashLoopBackOff`,
+        /// `Terminating`, `Completed`, `Evicted`. Readers of whole objects work it out as it does.
+        pub status: Option<Text>,
+        /// Every container is ready.
+        pub ready: Option<bool>,
+        pub restarts: Option<u32>,
+        pub last_restart: Option<Moment>,
+        pub ip: Option<String>,
+        pub containers: Containers,
+        pub spec: PodSpec,
+    }
+}
+
+partial! {
+    /// A container's status. `reason` and `message` are those of its waiting or terminated state.
+    pub struct Container {
+        /// Empty where a fragment does not show it.
+        pub name: String,
+        pub init: bool,
+        pub image: Option<String>,
+        pub ready: Option<bool>,
+        pub restarts: Option<u32>,
+        pub reason: Option<Text>,
+        pub message: Option<Text>,
+        pub exit_code: Option<i32>,
+        pub last_reason: Option<Text>,
+        pub last_message: Option<Text>,
+        pub last_exit_code: Option<i32>,
+        pub memory_limit: Option<Text>,
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Containers(pub Vec<Container>);
+
+impl Merge for Containers {
+    fn merge(&mut self, later: Self) {
+        for container in later.0 {
+            match self.0.iter_mut().find(|known| known.name == container.name) {
+                Some(known) => known.merge(container),
+                None => self.0.push(container),
+            }
+        }
+    }
+}
+
+partial! {
+    /// Of a pod, or of a workload's template.
+    pub struct PodSpec {
+        pub host_network: Option<Fact<bool>>,
+        /// With `hostNetwork`, every container port is one. Never port 0.
+        pub host_ports: Vec<Fact<HostPort>>,
+        pub node_selector: Option<Fact<Labels>>,
+        /// Required node affinity: any one term must match. `matchFields` keep the key
+        /// `metadata.name`.
+        pub node_affinity: Vec<Selector>,
+        /// Required terms only.
+        pub anti_affinity: Vec<Fact<AffinityTerm>>,
+        pub affinity: Vec<Fact<AffinityTerm>>,
+        /// Has a topology spread constraint with `DoNotSchedule`.
+        pub hard_spread: bool,
+        pub tolerations: Vec<Toleration>,
+        /// As the scheduler counts them: the containers' sum, or the largest init container.
+        pub requests: Resources,
+        pub claims: Vec<String>,
+        pub service_account: Option<String>,
+        pub grace_seconds: Option<i64>,
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct HostPort {
+    pub port: u16,
+    /// `TCP` where the source leaves it out.
+    pub protocol: String,
+    /// `None` for every address.
+    pub address: Option<String>,
+}
+
+impl HostPort {
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        let same_address = match (&self.address, &other.address) {
+            (Some(a), Some(b)) => a == b,
+            _ => true,
+        };
+        self.port == other.port && self.protocol == other.protocol && same_address
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct AffinityTerm {
+    /// `None` matches no pod.
+    pub selector: Option<Selector>,
+    pub topology_key: String,
+    /// Empty, and with no `namespace_selector`, for the pod's own.
+    pub namespaces: Vec<String>,
+    pub namespace_selector: Option<Selector>,
+    pub match_label_keys: Vec<String>,
+}
+
+/// Empty strings stand for unset fields, as in the API.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Toleration {
+    pub key: String,
+    pub exists: bool,
+    pub value: String,
+    pub effect: String,
+}
+
+impl Pod {
+    /// The STATUS word without `Init:`.
+    pub fn state(&self) -> &str {
+        let status = words(&self.status).unwrap_or_default();
+        status.strip_prefix("Init:").unwrap_or(status)
+    }
+
+    pub fn is_terminating(&self) -> bool {
+        self.deleted.is_some() || self.state() == "Terminating"
+    }
+
+    pub fn is_finished(&self) -> bool {
+        matches!(self.state(), "Completed" | "Succeeded")
+    }
+
+    /// Running, and not known to be unready.
+    pub fn is_serving(&self) -> bool {
+        self.state() == "Running" && self.ready != Some(false) && !self.is_terminating()
+    }
+
+    /// The workload that owns this pod, from its owner or else from the shape of its name.
+    pub fn workload(&self) -> WorkloadId {
+        let namespace = self.namespace.as_deref();
+        match &self.owner {
+            Some(owner) if owner.kind == "ReplicaSet" => {
+                WorkloadId::of_replica_set(namespace, &owner.name)
+            }
+            Some(owner) if matches!(&*owner.kind, "DaemonSet" | "StatefulSet" | "Job") => {
+                WorkloadId::new(&owner.kind, namespace, &owner.name)
+            }
+            _ if self.whole => WorkloadId::new("Pod", namespace, &self.name),
+            _ => WorkloadId::of_pod_name(namespace, &self.name),
+        }
+    }
+
+    /// What tells the pods of one Deployment's revisions apart.
+    pub fn template_hash(&self) -> Option<&str> {
+        let label = self.labels.get("pod-template-hash").map(String::as_str);
+        label.or_else(|| crate::template_hash_of_pod_name(&self.name))
+    }
+}

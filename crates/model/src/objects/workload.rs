@@ -1,0 +1,202 @@
+//! Deployments and their kin, and the budgets that protect their pods.
+
+use std::fmt;
+
+use super::meta::object;
+use crate::{Fact, Labels, PodSpec, Selector, Text, value, words};
+
+object! {
+    /// A Deployment, DaemonSet, StatefulSet or ReplicaSet.
+    pub struct Workload {
+        /// Wanted pods; a DaemonSet's `desiredNumberScheduled`.
+        pub replicas: Option<Fact<u32>>,
+        /// Pods that exist, of any revision.
+        pub current: Option<u32>,
+        pub updated: Option<u32>,
+        pub ready: Option<u32>,
+        pub available: Option<u32>,
+        pub observed_generation: Option<i64>,
+        pub paused: Option<Fact<bool>>,
+        /// `RollingUpdate`, `Recreate` or `OnDelete`.
+        pub strategy: Option<Text>,
+        pub max_unavailable: Option<Fact<Amount>>,
+        pub max_surge: Option<Fact<Amount>>,
+        pub selector: Option<Selector>,
+        pub template_labels: Labels,
+        pub template: PodSpec,
+        /// The ReplicaSets that `describe` lists as old and new, with their pod counts.
+        pub old_sets: Vec<Fact<(String, u32)>>,
+        pub new_set: Option<Fact<(String, u32)>>,
+    }
+}
+
+impl Workload {
+    /// How many pods a Deployment's rollout may take down, as its controller works it out.
+    pub fn may_take_down(&self) -> Option<u32> {
+        let replicas = value(&self.replicas)?;
+        if words(&self.strategy) == Some("Recreate") {
+            return Some(replicas);
+        }
+        let unavailable = value(&self.max_unavailable)?.rounded_down(replicas);
+        let no_surge = value(&self.max_surge).is_some_and(|surge| surge.rounded_up(replicas) == 0);
+        Some(if unavailable == 0 && no_surge { 1 } else { unavailable })
+    }
+}
+
+/// A number of pods or nodes, or a share of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Amount {
+    Count(u32),
+    Percent(u32),
+}
+
+impl Amount {
+    pub fn parse(text: &str) -> Option<Self> {
+        match text.strip_suffix('%') {
+            Some(share) => share.parse().ok().map(Self::Percent),
+            None => text.parse().ok().map(Self::Count),
+        }
+    }
+
+    pub fn rounded_down(self, total: u32) -> u32 {
+        match self {
+            Self::Count(count) => count,
+            Self::Percent(share) => share.saturating_mul(total) / 100,
+        }
+    }
+
+    pub fn rounded_up(self, total: u32) -> u32 {
+        match self {
+            Self::Count(count) => count,
+            Self::Percent(share) => share.saturating_mul(total).div_ceil(100),
+        }
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Count(count) => write!(f, "{count}"),
+            Self::Percent(share) => write!(f, "{share}%"),
+        }
+    }
+}
+
+object! {
+    /// A PodDisruptionBudget.
+    pub struct Budget {
+        pub min_available: Option<Fact<Amount>>,
+        pub max_unavailable: Option<Fact<Amount>>,
+        pub allowed: Option<Fact<u32>>,
+        pub healthy: Option<u32>,
+        pub expected: Option<u32>,
+        pub selector: Option<Selector>,
+    }
+}
+
+/// Names a workload, or a pod that has none (kind `Pod`).
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct WorkloadId {
+    pub name: String,
+    pub namespace: Option<String>,
+    pub kind: String,
+}
+
+impl WorkloadId {
+    pub fn new(kind: &str, namespace: Option<&str>, name: &str) -> Self {
+        Self { name: name.into(), namespace: namespace.map(Into::into), kind: kind.into() }
+    }
+
+    /// Guesses from the suffixes that controllers generate.
+    pub fn of_pod_name(namespace: Option<&str>, pod: &str) -> Self {
+        match pod.rsplit_once('-') {
+            Some((set, _)) if template_hash_of_pod_name(pod).is_some() => {
+                Self::of_replica_set(namespace, set)
+            }
+            Some((owner, suffix)) if suffix.len() == 5 && is_generated(suffix) => {
+                Self::new("DaemonSet", namespace, owner)
+            }
+            Some((owner, ordinal)) if ordinal.len() < 4 && ordinal.parse::<u16>().is_ok() => {
+                Self::new("StatefulSet", namespace, owner)
+            }
+            _ => Self::new("Pod", namespace, pod),
+        }
+    }
+
+    pub fn of_replica_set(namespace: Option<&str>, set: &str) -> Self {
+        match set.rsplit_once('-') {
+            Some((deployment, hash)) if is_template_hash(hash) => {
+                Self::new("Deployment", namespace, deployment)
+            }
+            _ => Self::new("ReplicaSet", namespace, set),
+        }
+    }
+
+    /// The same name, in namespaces that are equal or not both known. Kinds may be guesses.
+    pub fn is(&self, other: &Self) -> bool {
+        self.name == other.name && compatible(self.namespace.as_deref(), other.namespace.as_deref())
+    }
+}
+
+impl fmt::Display for WorkloadId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.namespace {
+            Some(namespace) => write!(f, "{} {namespace}/{}", self.kind, self.name),
+            None => write!(f, "{} {}", self.kind, self.name),
+        }
+    }
+}
+
+/// Equal, or not both known.
+pub fn compatible(a: Option<&str>, b: Option<&str>) -> bool {
+    a.zip(b).is_none_or(|(a, b)| a == b)
+}
+
+pub fn template_hash_of_pod_name(pod: &str) -> Option<&str> {
+    let mut parts = pod.rsplitn(3, '-');
+    let (suffix, hash, _deployment) = (parts.next()?, parts.next()?, parts.next()?);
+    (suffix.len() == 5 && is_template_hash(hash)).then_some(hash)
+}
+
+fn is_template_hash(text: &str) -> bool {
+    let hex = || text.bytes().all(|b| b.is_ascii_hexdigit()) && text.contains(char::is_numeric);
+    (6..=10).contains(&text.len()) && (is_generated(text) || hex())
+}
+
+/// Kubernetes generates names without vowels, so that they never spell a word.
+fn is_generated(text: &str) -> bool {
+    text.bytes().all(|b| b.is_ascii_digit() || b"bcdfghjklmnpqrstvwxz".contains(&b))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pod_names_give_their_workload() {
+        for (pod, owner) in [
+            ("web-api-6c7f9d8b54-q2xzn", "Deployment web-api"),
+            ("node-exporter-qw6lp", "DaemonSet node-exporter"),
+            ("ledger-2", "StatefulSet ledger"),
+            ("debug-shell", "Pod debug-shell"),
+        ] {
+            assert_eq!(WorkloadId::of_pod_name(None, pod).to_string(), owner);
+        }
+    }
+
+    #[test]
+    fn unavailability_rounds_down_unless_surge_is_zero_too() {
+        fn fact<T>(value: T) -> Option<Fact<T>> {
+            Some(Fact::new(value, crate::Origin::default()))
+        }
+        for (replicas, surge, expected) in [(1, 1, 0), (3, 1, 0), (4, 1, 1), (1, 0, 1)] {
+            let deployment = Workload {
+                replicas: fact(replicas),
+                max_unavailable: fact(Amount::Percent(25)),
+                max_surge: fact(Amount::Count(surge)),
+                ..Workload::default()
+            };
+            assert_eq!(deployment.may_take_down(), Some(expected));
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Everything known about one cluster, and how much of it was covered.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::*;
+
+/// Not seen is never taken for absent or healthy: ask [`Snapshot::lists_all`] first.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Snapshot {
+    /// When the input says it was taken: a dump's `timestamp`, a pasted `date`, a live read.
+    pub captured: Option<Timestamp>,
+    /// The newest heartbeat, transition, event or log time: a lower bound for the capture.
+    pub latest: Option<Timestamp>,
+    /// The client in the commands that were pasted.
+    pub client: Option<Client>,
+    /// Read from a live cluster, so a repair may follow.
+    pub live: bool,
+
+    pub cluster_version: Option<ClusterVersion>,
+    pub operators: Store<Operator>,
+    pub static_pod_operators: Store<StaticPodOperator>,
+    pub nodes: Store<Node>,
+    pub machines: Store<Machine>,
+    pub pools: Store<Pool>,
+    pub pods: Store<Pod>,
+    pub deployments: Store<Workload>,
+    pub daemon_sets: Store<Workload>,
+    pub stateful_sets: Store<Workload>,
+    pub replica_sets: Store<Workload>,
+    pub budgets: Store<Budget>,
+    pub csrs: Store<Csr>,
+    pub validating_webhooks: Store<WebhookConfiguration>,
+    pub mutating_webhooks: Store<WebhookConfiguration>,
+    pub api_services: Store<ApiService>,
+    pub endpoints: Store<Endpoints>,
+    /// By kind; see [`RESOURCE_FIELDS`].
+    pub resources: BTreeMap<String, Store<Resource>>,
+    pub certificates: Vec<Certificate>,
+    pub etcd: Etcd,
+    pub events: Vec<Event>,
+    pub lines: Vec<Line>,
+
+    /// Lists that were read whole and unfiltered: a kind, and its namespace or `None` for all.
+    pub listed: BTreeSet<(String, Option<String>)>,
+    /// Kinds that the input should have held but that were damaged, cut off or forbidden.
+    pub lost: BTreeSet<String>,
+    /// Namespaces that a pasted command, or an `oc adm inspect`, singled out.
+    pub asked_about: BTreeSet<String>,
+    pub skipped: Vec<Skipped>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Client {
+    Oc,
+    Kubectl,
+}
+
+impl Snapshot {
+    /// "Now" for every rule. Never the clock.
+    pub fn now(&self) -> Option<Timestamp> {
+        self.captured.or(self.latest)
+    }
+
+    /// Without a capture time the age of a date is a lower bound.
+    pub fn age(&self, moment: Option<Moment>) -> Option<SignedDuration> {
+        match moment? {
+            Moment::Ago(age) => Some(age),
+            Moment::At(time) => Some(self.now()?.duration_since(time).max(SignedDuration::ZERO)),
+        }
+    }
+
+    /// Records a time at which the cluster was observed. Never give it a deadline or an expiry.
+    pub fn saw_time(&mut self, time: Timestamp) {
+        self.latest = self.latest.max(Some(time));
+    }
+
+    /// Whether every object of `kind` in `namespace` (`None`: in the cluster) is here.
+    pub fn lists_all(&self, kind: &str, namespace: Option<&str>) -> bool {
+        let listed = |scope: Option<&str>| {
+            self.listed.contains(&(kind.to_owned(), scope.map(str::to_owned)))
+        };
+        !self.lost.contains(kind) && (listed(None) || listed(namespace))
+    }
+
+    pub fn resources_of(&self, kind: &str) -> impl Iterator<Item = &Resource> {
+        self.resources.get(kind).into_iter().flat_map(Store::iter)
+    }
+
+    /// The value at `path` in the first resource of `kind` that has one.
+    pub fn field(&self, kind: &str, path: &str) -> Option<&Text> {
+        self.resources_of(kind).find_map(|resource| resource.fields.get(path))
+    }
+
+    /// Every Deployment, DaemonSet, StatefulSet and ReplicaSet, with its kind.
+    pub fn workloads(&self) -> impl Iterator<Item = (&'static str, &Workload)> {
+        [
+            ("Deployment", &self.deployments),
+            ("DaemonSet", &self.daemon_sets),
+            ("StatefulSet", &self.stateful_sets),
+            ("ReplicaSet", &self.replica_sets),
+        ]
+        .into_iter()
+        .flat_map(|(kind, store)| store.iter().map(move |workload| (kind, workload)))
+    }
+
+    pub fn webhook_configurations(&self) -> impl Iterator<Item = &WebhookConfiguration> {
+        self.validating_webhooks.iter().chain(self.mutating_webhooks.iter())
+    }
+
+    /// The pool that updates `node`: the one its config names, or else its most specific role.
+    pub fn pool_of<'a>(&'a self, node: &'a Node) -> Option<&'a str> {
+        let config = node.machine_config("desiredConfig").or(node.machine_config("currentConfig"));
+        let custom = |role: &&str| *role != "worker" && self.pools.named(role).is_some();
+        (config.and_then(|config| pool_of_config(config)))
+            .or(node.is_control_plane().then_some("master"))
+            .or(node.roles().find(custom))
+            .or(node.roles().find(|role| *role == "worker"))
+    }
+
+    /// Adds another input. The caller checks [`Snapshot::cluster_id`] first.
+    pub fn absorb(&mut self, later: Self) {
+        self.captured = self.captured.max(later.captured);
+        self.latest = self.latest.max(later.latest);
+        self.client = self.client.or(later.client);
+        self.live |= later.live;
+        if let Some(version) = later.cluster_version {
+            self.add_cluster_version(version);
+        }
+        macro_rules! merge {
+            ($($field:ident)*) => { $(self.$field.merge(later.$field);)* };
+        }
+        merge!(operators static_pod_operators nodes machines pools pods deployments daemon_sets);
+        merge!(stateful_sets replica_sets budgets csrs validating_webhooks mutating_webhooks);
+        merge!(api_services endpoints etcd);
+        for (kind, store) in later.resources {
+            self.resources.entry(kind).or_default().merge(store);
+        }
+        self.certificates.extend(later.certificates);
+        self.events.extend(later.events);
+        self.lines.extend(later.lines);
+        self.listed.extend(later.listed);
+        self.lost.extend(later.lost);
+        self.asked_about.extend(later.asked_about);
+        self.skipped.extend(later.skipped);
+    }
+
+    pub fn add_cluster_version(&mut self, later: ClusterVersion) {
+        self.cluster_version = Some(match self.cluster_version.take() {
+            Some(earlier) => crate::merge::combine(earlier, later),
+            None => later,
+        });
+    }
+
+    pub fn cluster_id(&self) -> Option<&str> {
+        self.cluster_version.as_ref()?.cluster_id.as_deref()
+    }
+}
+
+/// `worker` for `rendered-worker-HASH`.
+pub fn pool_of_config(config: &str) -> Option<&str> {
+    Some(config.strip_prefix("rendered-")?.rsplit_once('-')?.0)
+}
