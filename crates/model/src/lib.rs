@@ -9,6 +9,7 @@ mod merge;
 mod needs;
 mod objects;
 mod origin;
+pub mod placement;
 pub mod quantity;
 pub mod shell;
 mod snapshot;

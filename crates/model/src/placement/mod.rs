@@ -1,0 +1,179 @@
+//! Where a pod can run: the scheduler's filters, worked out from a [`Snapshot`].
+//!
+//! The scheduler reports only a node's first obstacle, and only for pods that exist. This lists
+//! them all, for any pod, and lets the caller suppose that pods have left or arrived:
+//!
+//! ```text
+//! let mut placement = Placement::new(snapshot);
+//! placement.remove(old_pod);
+//! let fit = placement.prospects(Candidate::of_pod(new_pod)).on(node);
+//! ```
+//!
+//! Preemption is left out: a pod that would evict others to get room counts as not fitting.
+
+mod affinity;
+mod eligibility;
+mod fit;
+#[cfg(test)]
+mod tests;
+
+use std::{collections::BTreeMap, sync::Arc};
+
+pub use eligibility::{eligible_nodes, is_eligible};
+pub use fit::{Doubt, Fit, Obstacle, Prospects};
+
+use crate::{Budget, Labels, Node, Pod, PodSpec, Snapshot, Workload, compatible, words};
+
+/// A pod to be placed: one that exists, or one that a template would make.
+#[derive(Clone, Copy, Debug)]
+pub struct Candidate<'a> {
+    pub namespace: Option<&'a str>,
+    pub labels: &'a Labels,
+    pub spec: &'a PodSpec,
+    /// All of the spec and labels were seen.
+    pub whole: bool,
+    /// The pod itself, if it exists. It is never in its own way.
+    pub pod: Option<&'a Pod>,
+}
+
+impl<'a> Candidate<'a> {
+    pub fn of_pod(pod: &'a Pod) -> Self {
+        let namespace = pod.namespace.as_deref();
+        Self { namespace, labels: &pod.labels, spec: &pod.spec, whole: pod.whole, pod: Some(pod) }
+    }
+
+    /// A template lacks what admission adds, such as a namespace's node selector, and the
+    /// `pod-template-hash` label. Prefer a real pod where there is one.
+    pub fn of_template(workload: &'a Workload) -> Self {
+        Self {
+            namespace: workload.namespace.as_deref(),
+            labels: &workload.template_labels,
+            spec: &workload.template,
+            whole: workload.whole,
+            pod: None,
+        }
+    }
+
+    fn is(&self, pod: &Pod) -> bool {
+        self.pod.is_some_and(|own| own.name == pod.name && own.namespace == pod.namespace)
+    }
+}
+
+/// The pods on each node. Cloning costs one pointer per node, so suppose freely.
+#[derive(Clone, Debug)]
+pub struct Placement<'a> {
+    snapshot: &'a Snapshot,
+    hosts: BTreeMap<&'a str, Arc<Host<'a>>>,
+    sees_all_pods: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Host<'a> {
+    node: &'a Node,
+    residents: Vec<Candidate<'a>>,
+    /// The residents with required anti-affinity, which every candidate must be tried against.
+    repellers: Vec<Candidate<'a>>,
+    requested: BTreeMap<&'a str, i64>,
+}
+
+impl<'a> Placement<'a> {
+    pub fn new(snapshot: &'a Snapshot) -> Self {
+        let hosts = snapshot.nodes.iter().map(|node| (&*node.name, Arc::new(Host::empty(node))));
+        let sees_all_pods =
+            snapshot.lists_all("Pod", None) && snapshot.pods.iter().all(|p| p.whole);
+        let mut placement = Self { snapshot, hosts: hosts.collect(), sees_all_pods };
+        for pod in snapshot.pods.iter().filter(|pod| !has_ended(pod)) {
+            if let Some(node) = &pod.node {
+                placement.place(Candidate::of_pod(pod), node);
+            }
+        }
+        placement
+    }
+
+    /// Supposes that `candidate` runs on `node`.
+    pub fn place(&mut self, candidate: Candidate<'a>, node: &str) {
+        if let Some(host) = self.hosts.get_mut(node) {
+            Arc::make_mut(host).admit(candidate);
+        }
+    }
+
+    /// Supposes that `pod` is gone.
+    pub fn remove(&mut self, pod: &Pod) {
+        if let Some(node) = &pod.node {
+            self.retain(node, |resident| !resident.is(pod));
+        }
+    }
+
+    /// Supposes that only the pods on `node` for which `stays` holds are left.
+    pub fn retain(&mut self, node: &str, mut stays: impl FnMut(&Candidate<'a>) -> bool) {
+        if let Some(host) = self.hosts.get_mut(node) {
+            let mut rest = Host::empty(host.node);
+            host.residents.iter().filter(|pod| stays(pod)).for_each(|pod| rest.admit(*pod));
+            *host = Arc::new(rest);
+        }
+    }
+
+    /// A copy in which `gone` have left.
+    pub fn without<'p>(&self, gone: impl IntoIterator<Item = &'p Pod>) -> Self {
+        let mut placement = self.clone();
+        gone.into_iter().for_each(|pod| placement.remove(pod));
+        placement
+    }
+
+    /// The real pods that take up room on `node`; a terminating one still does.
+    pub fn pods_on(&self, node: &str) -> impl Iterator<Item = &'a Pod> {
+        let host = self.hosts.get(node);
+        host.into_iter().flat_map(|host| &host.residents).filter_map(|resident| resident.pod)
+    }
+
+    /// Looks at the other pods once, so that asking about each node is cheap.
+    pub fn prospects(&self, candidate: Candidate<'a>) -> Prospects<'_, 'a> {
+        Prospects::new(self, candidate)
+    }
+}
+
+impl<'a> Host<'a> {
+    fn empty(node: &'a Node) -> Self {
+        Self { node, residents: Vec::new(), repellers: Vec::new(), requested: BTreeMap::new() }
+    }
+
+    fn admit(&mut self, pod: Candidate<'a>) {
+        for (resource, amount) in &pod.spec.requests {
+            let total = self.requested.entry(resource).or_default();
+            *total = total.saturating_add(*amount);
+        }
+        if !pod.spec.anti_affinity.is_empty() {
+            self.repellers.push(pod);
+        }
+        self.residents.push(pod);
+    }
+}
+
+/// Succeeded or failed for good, so that it holds no port and no room.
+pub fn has_ended(pod: &Pod) -> bool {
+    let ready_reason = pod.condition("Ready").and_then(|ready| words(&ready.reason));
+    // A restarting container shows `Error` too. Static-pod installers are owned by a ConfigMap.
+    let runs_once =
+        pod.owner.as_ref().map_or(pod.whole, |owner| matches!(&*owner.kind, "Job" | "ConfigMap"));
+    match pod.state() {
+        "Completed" | "Succeeded" | "Failed" | "Evicted" | "DeadlineExceeded" => true,
+        "NodeAffinity" | "NodePorts" | "NodeShutdown" | "Shutdown" | "Terminated" => true,
+        "UnexpectedAdmissionError" => true,
+        "Error" | "OOMKilled" if runs_once && pod.restarts == Some(0) => true,
+        state => {
+            state.starts_with("OutOf") || matches!(ready_reason, Some("PodFailed" | "PodCompleted"))
+        }
+    }
+}
+
+/// The disruption budgets whose selector was seen and matches `pod`. The list is complete only if
+/// the snapshot [lists all](Snapshot::lists_all) budgets of the namespace.
+pub fn budgets_covering<'a>(snapshot: &'a Snapshot, pod: &Pod) -> Vec<&'a Budget> {
+    snapshot.budgets.iter().filter(|budget| covers(budget, pod)).collect()
+}
+
+/// An empty selector covers the whole namespace, and an absent one nothing.
+pub fn covers(budget: &Budget, pod: &Pod) -> bool {
+    compatible(budget.namespace.as_deref(), pod.namespace.as_deref())
+        && budget.selector.as_ref().is_some_and(|selector| selector.matches(&pod.labels))
+}
