@@ -1,1 +1,31 @@
+//! Results as people and scripts read them.
+//!
+//! A [`Report`] lays itself out once, as a [`Page`] of plain strings. Only the writers know a
+//! format, so only they escape, and text from a cluster stays text in all of them.
 
+pub mod layout;
+mod page;
+mod privacy;
+mod write;
+
+use serde::{Serialize, de::DeserializeOwned};
+
+pub use page::*;
+pub use privacy::{PrivateNames, protect};
+pub use write::{Terminal, html, json, markdown, printable, text};
+
+/// A command's result: its fields are the JSON output, and its page is every other format.
+pub trait Report: Serialize + DeserializeOwned {
+    fn page(&self, detail: Detail) -> Page;
+}
+
+/// How much a format has room for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// Markdown for a ticket.
+    Brief,
+    /// A terminal.
+    Screen,
+    /// HTML.
+    Full,
+}

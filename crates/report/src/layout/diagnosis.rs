@@ -1,0 +1,99 @@
+//! A diagnosis: the verdict, one screen for each cause, and then what is left over.
+
+use unstick_model::{Confidence, Coverage, Diagnosis, Finding, Role, Verdict};
+
+use super::{
+    chain::{Chain, Reached},
+    confidence_word, counted, next_steps, remedy, skipped,
+};
+use crate::{Block, Branch, Detail, Page, Report, Tone};
+
+impl Report for Diagnosis {
+    fn page(&self, detail: Detail) -> Page {
+        let chain = Chain::new(&self.findings);
+        let roots: Vec<_> = self.with_role(Role::Root).collect();
+        let mut blocks = Vec::new();
+        for (index, root) in roots.iter().enumerate() {
+            let label = match roots.len() {
+                1 => "Cause".into(),
+                all => format!("Cause {} of {all}", index + 1),
+            };
+            blocks.push(cause(&label, root, &chain, detail));
+        }
+        blocks.extend(unexplained(self, detail));
+        blocks.extend(warnings(self, detail));
+        blocks.extend(next_steps(&self.next));
+        blocks.extend(skipped(&self.skipped, detail));
+        blocks.extend(coverage(&self.coverage));
+        Page { tone: tone(self.verdict), headline: self.headline.clone(), blocks }
+    }
+}
+
+fn tone(verdict: Verdict) -> Tone {
+    match verdict {
+        Verdict::Broken => Tone::Bad,
+        Verdict::Inconclusive => Tone::Caution,
+        Verdict::Updating | Verdict::Healthy => Tone::Good,
+    }
+}
+
+fn cause<'a>(label: &str, root: &'a Finding, chain: &Chain<'a>, detail: Detail) -> Block {
+    let mut blocks = vec![Block::paragraph(&root.summary)];
+    let (quotes, rest) = detail.fit(&root.evidence, 8);
+    blocks.push(Block::Evidence(quotes.to_vec()));
+    blocks.extend(rest);
+
+    let effects = chain.effects_of(root);
+    let (shown, rest) = detail.fit(&effects, 24);
+    if !shown.is_empty() {
+        let tree = Block::Tree(shown.iter().map(branch).collect());
+        blocks.push(Block::Field("explains", [tree].into_iter().chain(rest).collect()));
+    }
+    blocks.extend(root.remedy.iter().flat_map(remedy));
+    if let Some(defect) = &root.known_defect {
+        let text = format!("{} Versions: {}. {}", defect.note, defect.versions, defect.reference);
+        blocks.push(Block::Field("defect", vec![Block::Paragraph(text)]));
+    }
+    let title = format!("{} ({})", root.id, confidence_word(root.confidence));
+    Block::section(Tone::Bad, label, &title, blocks)
+}
+
+fn branch(reached: &Reached) -> Branch {
+    let note = match reached.link.confidence {
+        Confidence::Certain => reached.link.mechanism.clone(),
+        doubt => format!("{}: {}", confidence_word(doubt), reached.link.mechanism),
+    };
+    Branch { depth: reached.depth, text: reached.finding.summary.clone(), note }
+}
+
+fn unexplained(diagnosis: &Diagnosis, detail: Detail) -> Option<Block> {
+    let symptoms: Vec<_> = diagnosis.with_role(Role::Unexplained).collect();
+    let (shown, rest) = detail.fit(&symptoms, 10);
+    let item = |finding: &&Finding| {
+        let quotes = finding.evidence.iter().take(1).cloned().collect();
+        vec![Block::paragraph(&finding.summary), Block::Evidence(quotes)]
+    };
+    let blocks = [Block::List(shown.iter().map(item).collect())].into_iter().chain(rest).collect();
+    let title = format!("{} that no cause accounts for", counted(symptoms.len(), "symptom"));
+    (!symptoms.is_empty()).then(|| Block::section(Tone::Caution, "Unexplained", &title, blocks))
+}
+
+fn warnings(diagnosis: &Diagnosis, detail: Detail) -> Option<Block> {
+    let warnings: Vec<_> = diagnosis.with_role(Role::Warning).collect();
+    let (shown, rest) = detail.fit(&warnings, 6);
+    let item =
+        |finding: &&Finding| vec![Block::Paragraph(format!("{}: {}", finding.id, finding.summary))];
+    let blocks = [Block::List(shown.iter().map(item).collect())].into_iter().chain(rest).collect();
+    let title = "these leave the verdict alone";
+    (!warnings.is_empty()).then(|| Block::section(Tone::Caution, "Warnings", title, blocks))
+}
+
+/// How far the verdict reaches.
+fn coverage(coverage: &Coverage) -> Option<Block> {
+    let sentences: Vec<_> = [("Seen", &coverage.seen), ("Not seen", &coverage.not_seen)]
+        .into_iter()
+        .filter(|(_, kinds)| !kinds.is_empty())
+        .map(|(label, kinds)| format!("{label}: {}.", kinds.join(", ")))
+        .collect();
+    (!sentences.is_empty()).then(|| Block::Note(sentences.join(" ")))
+}

@@ -1,0 +1,96 @@
+//! Blocks and phrases that more than one report uses.
+
+use unstick_model::{Confidence, NextStep, Remedy, Safety, Skipped, Step};
+
+use crate::{Block, Detail, Tone};
+
+/// `1 cause`, `3 causes`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub fn confidence_word(confidence: Confidence) -> &'static str {
+    match confidence {
+        Confidence::Certain => "certain",
+        Confidence::Likely => "likely",
+        Confidence::Possible => "possible",
+    }
+}
+
+pub fn safety_word(safety: Safety) -> &'static str {
+    match safety {
+        Safety::Safe => "safe",
+        Safety::Confirm => "confirm",
+        Safety::Manual => "manual",
+    }
+}
+
+impl Detail {
+    /// As many of `items` as there is room for, and a note that counts the rest.
+    pub fn fit<T>(self, items: &[T], on_screen: usize) -> (&[T], Option<Block>) {
+        let room = match self {
+            Self::Brief => on_screen.div_ceil(2),
+            Self::Screen => on_screen,
+            Self::Full => usize::MAX,
+        };
+        // The note would take the line that one more item needs.
+        if items.len() <= room.saturating_add(1) {
+            return (items, None);
+        }
+        let note = format!("… and {} more; -o html and -o json list all.", items.len() - room);
+        (&items[..room], Some(Block::Note(note)))
+    }
+}
+
+/// The fields `never`, `repair`, `risk` and `verify`. What must not be done comes before the
+/// first command, as a hurried reader stops there.
+pub fn remedy(remedy: &Remedy) -> Vec<Block> {
+    let step = |step: &Step| {
+        let command = step.command.clone().map(Block::Command);
+        [Block::paragraph(&step.description)].into_iter().chain(command).collect::<Vec<_>>()
+    };
+    let repair = match remedy.steps.as_slice() {
+        [] => Vec::new(),
+        [only] => step(only),
+        steps => vec![Block::Steps(steps.iter().map(step).collect())],
+    };
+    let never = match remedy.never.as_slice() {
+        [] => Vec::new(),
+        [only] => vec![Block::paragraph(only)],
+        all => vec![Block::List(all.iter().map(|text| vec![Block::paragraph(text)]).collect())],
+    };
+    let risk = (!remedy.risk.is_empty()).then(|| Block::paragraph(&remedy.risk));
+    let verify = remedy.verify.iter().cloned().map(Block::Command).collect();
+    [("never", never), ("repair", repair), ("risk", Vec::from_iter(risk)), ("verify", verify)]
+        .into_iter()
+        .filter(|(_, blocks)| !blocks.is_empty())
+        .map(|(label, blocks)| Block::Field(label, blocks))
+        .collect()
+}
+
+/// The commands whose output would tell more.
+pub fn next_steps(next: &[NextStep]) -> Option<Block> {
+    let step = |step: &NextStep| {
+        vec![Block::Paragraph(capitalised(&step.why)), Block::Command(step.command.clone())]
+    };
+    let steps = Block::Steps(next.iter().map(step).collect());
+    let title = "run these, and give unstick their output too";
+    (!next.is_empty()).then(|| Block::section(Tone::Plain, "Next", title, vec![steps]))
+}
+
+/// What could not be read.
+pub fn skipped(skipped: &[Skipped], detail: Detail) -> Option<Block> {
+    let (shown, rest) = detail.fit(skipped, 5);
+    let item = |part: &Skipped| {
+        let line = part.line.map_or(String::new(), |line| format!(":{line}"));
+        vec![Block::Paragraph(format!("{}{line}: {}", part.source, part.reason))]
+    };
+    let blocks = [Block::List(shown.iter().map(item).collect())].into_iter().chain(rest).collect();
+    let title = format!("{} of the input could not be read", counted(skipped.len(), "part"));
+    (!skipped.is_empty()).then(|| Block::section(Tone::Caution, "Skipped", &title, blocks))
+}

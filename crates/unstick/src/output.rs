@@ -1,0 +1,86 @@
+//! Results go to stdout, in the format asked for; everything else goes to stderr.
+
+use std::io::{self, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use serde::Serialize;
+use unstick_report::{Detail, Page, PrivateNames, Report, Terminal, printable};
+
+use crate::exit::Result;
+
+/// Longer lines of prose are hard to follow, however wide the terminal.
+const WIDEST: usize = 120;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Markdown,
+    Html,
+}
+
+#[derive(clap::Args)]
+pub struct FormatArgs {
+    /// The format of the result
+    #[arg(short = 'o', long = "output", default_value = "text", help_heading = "Output")]
+    pub format: Format,
+}
+
+impl FormatArgs {
+    /// Prints something that holds nothing of a cluster: `value` as JSON, or else its `page`.
+    pub fn print(&self, value: &impl Serialize, page: impl FnOnce(Detail) -> Page) -> Result<()> {
+        write(&match self.format {
+            Format::Text => unstick_report::text(&page(Detail::Screen), terminal()),
+            Format::Json => unstick_report::json(value)?,
+            Format::Markdown => unstick_report::markdown(&page(Detail::Brief)),
+            Format::Html => unstick_report::html(&page(Detail::Full)),
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct OutputArgs {
+    #[command(flatten)]
+    pub output: FormatArgs,
+    /// Replace host names, domains, addresses, cluster ids and user names, for sharing
+    #[arg(long, help_heading = "Output")]
+    pub redact: bool,
+}
+
+impl OutputArgs {
+    /// Prints a report with its secrets masked, and with `names` replaced if that was asked for.
+    pub fn print<R: Report>(&self, report: &R, names: &PrivateNames) -> Result<()> {
+        let report = unstick_report::protect(report, self.redact.then_some(names))?;
+        self.output.print(&report, |detail| report.page(detail))
+    }
+}
+
+/// Colour needs a terminal and no `NO_COLOR`. `COLUMNS` overrides the width.
+pub fn terminal() -> Terminal {
+    let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let measured = || terminal_size::terminal_size_of(io::stdout()).map(|size| size.0.0.into());
+    Terminal {
+        width: asked.or_else(measured).unwrap_or(Terminal::PLAIN.width).min(WIDEST),
+        colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
+    }
+}
+
+/// Writes to stdout. A reader that has left, as `head` does, is no error.
+pub fn write(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write the result: {error}").into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a message to stderr. It may quote a cluster or a file name.
+pub fn tell(message: &str) {
+    let mut stderr = io::stderr().lock();
+    for line in message.lines() {
+        // With stderr gone there is nobody left to tell.
+        let _ = writeln!(stderr, "{}", printable(line));
+    }
+}
