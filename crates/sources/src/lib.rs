@@ -1,1 +1,14 @@
+//! Turns pastes, dumps and API responses into a [`unstick_model::Snapshot`].
+//!
+//! Input is untrusted: readers return facts and problems together, work within stated limits, and
+//! never write to disk or keep the contents of a Secret.
 
+mod error;
+pub mod kinds;
+pub mod live;
+pub mod objects;
+mod options;
+pub mod tree;
+
+pub use error::{Error, Limit};
+pub use options::{Limits, Options, Progress};
