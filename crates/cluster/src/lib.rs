@@ -1,1 +1,8 @@
+//! Everything that talks to a cluster. Only the repair runner changes a workload or a node.
 
+mod client;
+mod live;
+
+pub use client::{ConnectError, ConnectOptions, Connection, block_on, parse_timeout};
+pub use kube::Client;
+pub use live::{ReadOptions, Unreachable, read};

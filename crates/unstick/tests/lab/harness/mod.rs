@@ -1,0 +1,225 @@
+//! One running lab, lent to one test at a time and put back as it was found.
+
+mod app;
+mod audit;
+mod process;
+mod trials;
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::Command,
+    sync::{Mutex, MutexGuard, PoisonError},
+    thread,
+    time::{Duration, Instant, SystemTime},
+};
+
+pub use app::App;
+pub use audit::{Audit, Request};
+pub use process::{Background, Run};
+use serde_json::{Value, json};
+pub use trials::{soaking, trials};
+
+/// Generous, since a loaded machine is slow and a passing test never waits this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+static TURN: Mutex<()> = Mutex::new(());
+
+pub struct Lab {
+    /// The folder of `lab/up.sh`.
+    pub dir: PathBuf,
+    /// This test's own namespace, and the default for its kubectl commands.
+    pub namespace: String,
+    /// For this test's files.
+    pub scratch: tempfile::TempDir,
+    nodes_before: Vec<Value>,
+    undo: Mutex<Vec<(String, String)>>,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Lab {
+    /// Waits for its turn, and makes a namespace whose name starts with `prefix`.
+    pub fn new(prefix: &str) -> Self {
+        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let dir = env::var_os("LAB_DIR").expect("no lab is running: use lab/test");
+        let unique = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() % 100_000_000;
+        let mut lab = Self {
+            dir: dir.into(),
+            namespace: format!("{prefix}-{unique}"),
+            scratch: tempfile::tempdir().unwrap(),
+            nodes_before: Vec::new(),
+            undo: Mutex::default(),
+            _turn: turn,
+        };
+        lab.nodes_before = lab.list("nodes");
+        lab.kubectl(&format!("create namespace {}", lab.namespace));
+        wait_until("the default account", || lab.try_kubectl("get serviceaccount default").ok());
+        lab
+    }
+
+    /// kubectl as the administrator. `args` are split at spaces, except inside single quotes.
+    pub fn kubectl_command(&self, args: &str) -> Command {
+        let mut command = Command::new("kubectl");
+        command.env("KUBECONFIG", self.dir.join("kubeconfig"));
+        let args = process::words(args);
+        if !args.iter().any(|arg| matches!(arg.as_str(), "-n" | "-f" | "-k")) {
+            command.args(["-n", &self.namespace]);
+        }
+        command.args(args);
+        command
+    }
+
+    pub fn try_kubectl(&self, args: &str) -> Run {
+        Run::of(&mut self.kubectl_command(args), "")
+    }
+
+    /// Must succeed; gives its output.
+    pub fn kubectl(&self, args: &str) -> String {
+        self.try_kubectl(args).expect_code(0).stdout
+    }
+
+    /// `kubectl get WHAT -o json`.
+    pub fn get(&self, what: &str) -> Value {
+        self.try_kubectl(&format!("get {what} -o json")).expect_code(0).json()
+    }
+
+    pub fn list(&self, what: &str) -> Vec<Value> {
+        self.get(what)["items"].as_array().cloned().unwrap_or_default()
+    }
+
+    /// Applies YAML or JSON, and deletes it after the test. Objects that name no namespace go into
+    /// the test's.
+    pub fn apply(&self, manifest: impl ToString) {
+        let manifest = manifest.to_string();
+        let delete = "delete --ignore-not-found --wait=false -f -";
+        self.undo.lock().unwrap().push((delete.into(), manifest.clone()));
+        self.feed("apply -f -", &manifest).expect_code(0);
+    }
+
+    /// Runs `kubectl ARGS` after the test, for changes that [`Lab::apply`] did not make. Labels,
+    /// annotations, taints and cordons of nodes are restored without it.
+    pub fn afterwards(&self, args: &str) {
+        self.undo.lock().unwrap().push((args.into(), String::new()));
+    }
+
+    fn feed(&self, args: &str, input: &str) -> Run {
+        // A default from the context, unlike `-n`, lets a manifest name another namespace.
+        let config = std::fs::read_to_string(self.dir.join("kubeconfig")).unwrap();
+        let context = format!("context: {{namespace: {}, ", self.namespace);
+        let file = self.write("admin.kubeconfig", &config.replace("context: {", &context));
+        Run::of(self.kubectl_command(args).env("KUBECONFIG", file), input)
+    }
+
+    /// Writes a file that lasts as long as the test.
+    pub fn write(&self, name: &str, text: &str) -> PathBuf {
+        let file = self.scratch.path().join(name);
+        std::fs::write(&file, text).unwrap();
+        file
+    }
+
+    /// The binary under test, as the user `unstick`, who may do anything.
+    pub fn unstick_command(&self, args: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_unstick"));
+        command.args(process::words(args)).current_dir(self.scratch.path());
+        command.env("KUBECONFIG", self.dir.join("unstick.kubeconfig")).env("NO_COLOR", "1");
+        for variable in ["HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"] {
+            command.env(variable, self.scratch.path());
+        }
+        command
+    }
+
+    pub fn unstick(&self, args: &str) -> Run {
+        Run::of(&mut self.unstick_command(args), "")
+    }
+
+    /// A kubeconfig with the token of an existing service account.
+    pub fn kubeconfig_of(&self, namespace: &str, account: &str) -> PathBuf {
+        let token = self.kubectl(&format!("create token {account} -n {namespace}"));
+        self.kubeconfig_with(account, json!({"token": token.trim()}))
+    }
+
+    /// A kubeconfig for this lab, with `user` as its credentials.
+    pub fn kubeconfig_with(&self, name: &str, user: Value) -> PathBuf {
+        let server = env::var("LAB_SERVER").unwrap();
+        let cluster =
+            json!({"server": server, "certificate-authority": self.dir.join("pki/ca.crt")});
+        let config = json!({
+            "apiVersion": "v1",
+            "kind": "Config",
+            "clusters": [{"name": "lab", "cluster": cluster}],
+            "users": [{"name": name, "user": user}],
+            "contexts": [{"name": "lab", "context": {"cluster": "lab", "user": name}}],
+            "current-context": "lab",
+        });
+        self.write(&format!("{name}.kubeconfig"), &config.to_string())
+    }
+
+    /// `stop`, `start` or `restart`; the last two return once it is ready.
+    pub fn apiserver(&self, action: &str) {
+        let mut script = Command::new(in_repository("lab/apiserver.sh"));
+        Run::of(script.arg(&self.dir).arg(action), "").expect_code(0);
+    }
+
+    /// Makes the node's Ready condition `True`, `False` or `Unknown`.
+    pub fn set_node_ready(&self, node: &str, status: &str) {
+        self.kubectl(&format!("annotate node {node} --overwrite lab/ready={status}"));
+        self.kubectl(&format!("wait node/{node} --for condition=Ready={status} --timeout 120s"));
+    }
+
+    fn restore_nodes(&self) {
+        let changeable = ["/metadata/labels", "/metadata/annotations", "/spec"];
+        let parts = |node: &Value| changeable.map(|path| node.pointer(path).cloned());
+        for now in self.list("nodes") {
+            let name = now["metadata"]["name"].as_str().unwrap();
+            match self.nodes_before.iter().find(|node| node["metadata"]["name"] == name) {
+                None => drop(self.try_kubectl(&format!("delete node {name}"))),
+                Some(before) if parts(before) != parts(&now) => {
+                    let steps = changeable.iter().zip(parts(before)).map(|(path, value)| {
+                        json!({"op": "add", "path": path, "value": value.unwrap_or(json!({}))})
+                    });
+                    let patch = Value::from_iter(steps);
+                    self.try_kubectl(&format!("patch node {name} --type json -p '{patch}'"));
+                    self.try_kubectl(&format!("wait node/{name} --for condition=Ready"));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+}
+
+impl Drop for Lab {
+    fn drop(&mut self) {
+        self.apiserver("start");
+        let undo = std::mem::take(self.undo.get_mut().unwrap_or_else(PoisonError::into_inner));
+        for (args, input) in undo.iter().rev() {
+            self.feed(args, input);
+        }
+        // A namespace takes seconds to go, and the next test must not see what was in it.
+        self.try_kubectl(&format!("delete namespace {} --wait=false", self.namespace));
+        let kinds = "deployments,replicasets,daemonsets,statefulsets,pdb,pods";
+        self.try_kubectl(&format!("delete {kinds} --all --force --grace-period 0 --wait=false"));
+        self.restore_nodes();
+    }
+}
+
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// Polls until `probe` gives a value, and fails the test if it never does.
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        if let Some(value) = probe() {
+            return value;
+        }
+        assert!(Instant::now() < deadline, "timed out waiting for {what}");
+        thread::sleep(Duration::from_millis(400));
+    }
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    wait_for(what, || holds().then_some(()));
+}

@@ -1,0 +1,5 @@
+//! Tests against a real control plane. Run them with `lab/test`; see `lab/README.md`.
+
+pub mod harness;
+
+mod simulation;

@@ -1,0 +1,58 @@
+"""A minimal client for the lab's apiserver, with every permission."""
+
+import json
+import ssl
+import threading
+from collections.abc import Iterator
+from http.client import HTTPException, HTTPSConnection
+from pathlib import Path
+from typing import Any
+
+Object = dict[str, Any]
+
+
+class Refused(HTTPException):
+    def __init__(self, code: int, message: str) -> None:
+        super().__init__(f"{code}: {message}")
+        self.code = code
+
+
+class Api:
+    def __init__(self, server: str, pki: Path) -> None:
+        self.tls = ssl.create_default_context(cafile=pki / "ca.crt")
+        self.tls.load_cert_chain(pki / "kubelets.crt", pki / "kubelets.key")
+        self.host = server.removeprefix("https://")
+        self.per_thread = threading.local()
+
+    def call(self, method: str, path: str, body: Object | None = None) -> Object:
+        if not hasattr(self.per_thread, "connection"):
+            self.per_thread.connection = HTTPSConnection(self.host, context=self.tls, timeout=60)
+        connection: HTTPSConnection = self.per_thread.connection
+        kind = "strategic-merge-patch+json" if method == "PATCH" else "json"
+        data = None if body is None else json.dumps(body).encode()
+        try:
+            connection.request(method, path, data, {"Content-Type": f"application/{kind}"})
+            response = connection.getresponse()
+            text = response.read()
+        except (OSError, HTTPException):
+            connection.close()  # The next request opens it again.
+            raise
+        if response.status >= 400:
+            raise Refused(response.status, text.decode())
+        answer: Object = json.loads(text)
+        return answer
+
+    def watch(self, path: str) -> Iterator[tuple[str, Object]]:
+        """Yields every existing object, then each change."""
+        connection = HTTPSConnection(self.host, context=self.tls)
+        try:
+            connection.request("GET", f"{path}?watch=true")
+            response = connection.getresponse()
+            if response.status >= 400:
+                raise Refused(response.status, response.read().decode())
+            for line in response:
+                if line.endswith(b"\n"):
+                    event = json.loads(line)
+                    yield event["type"], event["object"]
+        finally:
+            connection.close()
