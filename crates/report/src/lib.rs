@@ -11,8 +11,8 @@ mod write;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use page::*;
-pub use privacy::{PrivateNames, protect};
-pub use write::{Terminal, html, json, markdown, printable, text};
+pub use privacy::{PrivateNames, mask_secrets, protect};
+pub use write::{Terminal, html, is_web_address, json, markdown, printable, text};
 
 /// A command's result: its fields are the JSON output, and its page is every other format.
 pub trait Report: Serialize + DeserializeOwned {

@@ -1,6 +1,6 @@
 //! What a report says, apart from how a format shows it. Every string here is unescaped text.
 
-use unstick_model::Evidence;
+use unstick_model::{Change, Evidence};
 
 #[derive(Clone, Debug)]
 pub struct Page {
@@ -36,6 +36,53 @@ pub enum Block {
     /// Depth first.
     Tree(Vec<Branch>),
     Table(Table),
+    /// A web address. It can be followed only if it starts with `http://` or `https://`.
+    Link(String),
+    /// Only HTML draws these, so add them for [`crate::Detail::Full`] alone.
+    Figure(Figure),
+}
+
+#[derive(Clone, Debug)]
+pub enum Figure {
+    /// At most one on a page.
+    Graph(Graph),
+    Timeline(Vec<Change>),
+    /// Labelled groups of short names.
+    Groups(Vec<(String, Vec<Chip>)>),
+}
+
+/// Boxes on a grid, with arrows from cause to effect.
+#[derive(Clone, Debug, Default)]
+pub struct Graph {
+    pub boxes: Vec<GraphBox>,
+    pub arrows: Vec<Arrow>,
+}
+
+#[derive(Clone, Debug)]
+pub struct GraphBox {
+    pub column: usize,
+    pub row: usize,
+    pub tone: Tone,
+    pub title: String,
+    pub subtitle: String,
+    /// Shown when the box is opened.
+    pub blocks: Vec<Block>,
+}
+
+/// Between two boxes, by their index.
+#[derive(Clone, Copy, Debug)]
+pub struct Arrow {
+    pub from: usize,
+    pub to: usize,
+    pub certain: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Chip {
+    pub tone: Tone,
+    pub name: String,
+    /// Says in words what the tone shows. May be empty.
+    pub state: String,
 }
 
 /// `CAUSE  rollout.host-port-deadlock (certain)`, and what follows it.
@@ -72,5 +119,18 @@ impl Block {
 
     pub fn paragraph(text: impl Into<String>) -> Self {
         Self::Paragraph(text.into())
+    }
+}
+
+impl Branch {
+    /// Each outermost branch, with all that is below it.
+    pub(crate) fn top_level(mut rest: &[Self]) -> Vec<(&Self, &[Self])> {
+        let mut top_level = Vec::new();
+        while let [branch, after @ ..] = rest {
+            let below = after.iter().take_while(|other| other.depth > branch.depth).count();
+            top_level.push((branch, &after[..below]));
+            rest = &after[below..];
+        }
+        top_level
     }
 }

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use unstick_model::{Finding, Link};
+use unstick_model::{Confidence, Finding, Link};
+
+use super::confidence_word;
 
 /// No real chain is as long, and the writers recurse once for each level.
 const DEEPEST: usize = 12;
@@ -50,5 +52,13 @@ impl<'a> Chain<'a> {
             ordered.push(reached);
         }
         ordered
+    }
+}
+
+/// How the cause brings the effect about, and any doubt that it does.
+pub fn mechanism(link: &Link) -> String {
+    match link.confidence {
+        Confidence::Certain => link.mechanism.clone(),
+        doubt => format!("{}: {}", confidence_word(doubt), link.mechanism),
     }
 }

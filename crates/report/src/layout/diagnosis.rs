@@ -1,10 +1,10 @@
 //! A diagnosis: the verdict, one screen for each cause, and then what is left over.
 
-use unstick_model::{Confidence, Coverage, Diagnosis, Finding, Role, Verdict};
+use unstick_model::{Coverage, Diagnosis, Finding, Role, Verdict};
 
 use super::{
-    chain::{Chain, Reached},
-    confidence_word, counted, next_steps, remedy, skipped,
+    chain::{Chain, Reached, mechanism},
+    confidence_word, counted, figures, next_steps, remedy, skipped,
 };
 use crate::{Block, Branch, Detail, Page, Report, Tone};
 
@@ -13,6 +13,9 @@ impl Report for Diagnosis {
         let chain = Chain::new(&self.findings);
         let roots: Vec<_> = self.with_role(Role::Root).collect();
         let mut blocks = Vec::new();
+        if detail == Detail::Full {
+            blocks.extend(figures::chain(self, &chain));
+        }
         for (index, root) in roots.iter().enumerate() {
             let label = match roots.len() {
                 1 => "Cause".into(),
@@ -23,6 +26,10 @@ impl Report for Diagnosis {
         blocks.extend(unexplained(self, detail));
         blocks.extend(warnings(self, detail));
         blocks.extend(next_steps(&self.next));
+        if detail == Detail::Full {
+            blocks.extend(figures::operators(&self.operators));
+            blocks.extend(figures::timeline(&self.timeline));
+        }
         blocks.extend(skipped(&self.skipped, detail));
         blocks.extend(coverage(&self.coverage));
         Page { tone: tone(self.verdict), headline: self.headline.clone(), blocks }
@@ -51,18 +58,15 @@ fn cause<'a>(label: &str, root: &'a Finding, chain: &Chain<'a>, detail: Detail) 
     }
     blocks.extend(root.remedy.iter().flat_map(remedy));
     if let Some(defect) = &root.known_defect {
-        let text = format!("{} Versions: {}. {}", defect.note, defect.versions, defect.reference);
-        blocks.push(Block::Field("defect", vec![Block::Paragraph(text)]));
+        let note = Block::Paragraph(format!("Known in {}: {}", defect.versions, defect.note));
+        blocks.push(Block::Field("defect", vec![note, Block::Link(defect.reference.clone())]));
     }
     let title = format!("{} ({})", root.id, confidence_word(root.confidence));
     Block::section(Tone::Bad, label, &title, blocks)
 }
 
 fn branch(reached: &Reached) -> Branch {
-    let note = match reached.link.confidence {
-        Confidence::Certain => reached.link.mechanism.clone(),
-        doubt => format!("{}: {}", confidence_word(doubt), reached.link.mechanism),
-    };
+    let note = mechanism(reached.link);
     Branch { depth: reached.depth, text: reached.finding.summary.clone(), note }
 }
 

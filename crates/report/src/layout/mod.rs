@@ -3,6 +3,7 @@
 mod catalogue;
 mod chain;
 mod diagnosis;
+mod figures;
 mod parts;
 
 pub use catalogue::{catalogue, cause};

@@ -1,26 +1,61 @@
 //! What must not leave with a report: secrets always, and names on request.
+//!
+//! Both work on a report's strings before it is laid out, so every format agrees. The scanners are
+//! written by hand because compiling regular expressions would take longer than a diagnosis.
 
-use std::collections::BTreeSet;
+mod hosts;
+mod names;
+mod redactor;
+mod secrets;
 
-use unstick_model::Snapshot;
+use serde_json::Value;
+
+pub use names::PrivateNames;
+pub use secrets::mask_secrets;
 
 use crate::Report;
+use redactor::Redactor;
 
-/// Names that are private although nothing in their spelling shows it, such as those of nodes.
-#[derive(Clone, Debug, Default)]
-pub struct PrivateNames(BTreeSet<String>);
+/// Fields that hold one of a few fixed words, which a node's name could happen to equal.
+const FIXED_WORDS: &[&str] = &["verdict", "role", "confidence", "safety", "kind", "progress"];
 
-impl PrivateNames {
-    pub fn of(snapshot: &Snapshot) -> Self {
-        Self(snapshot.nodes.iter().map(|node| node.name.clone()).collect())
+/// Masks tokens and keys. With `redact`, also replaces those names and any that look private.
+/// Only values are changed, so a report must not use a name as the key of a map.
+pub fn protect<R: Report>(report: &R, redact: Option<&PrivateNames>) -> serde_json::Result<R> {
+    let mut value = serde_json::to_value(report)?;
+    each_string(&mut value, &mut |text| *text = mask_secrets(text));
+    if let Some(known) = redact {
+        let mut names = known.clone();
+        names.learn_subjects(&value);
+        each_string(&mut value, &mut |text| names.learn(text));
+        let mut redactor = Redactor::new(&names);
+        each_string(&mut value, &mut |text| *text = redactor.redact(text));
     }
+    serde_json::from_value(value)
+}
 
-    pub fn absorb(&mut self, more: Self) {
-        self.0.extend(more.0);
+fn each_string(value: &mut Value, visit: &mut impl FnMut(&mut String)) {
+    match value {
+        Value::String(text) => visit(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| each_string(item, visit)),
+        Value::Object(fields) => (fields.iter_mut())
+            .filter(|(name, field)| !(field.is_string() && FIXED_WORDS.contains(&name.as_str())))
+            .for_each(|(_, field)| each_string(field, visit)),
+        _ => {}
     }
 }
 
-/// Masks tokens and keys. With `redact`, also replaces those names and any that look private.
-pub fn protect<R: Report>(report: &R, _redact: Option<&PrivateNames>) -> serde_json::Result<R> {
-    serde_json::from_value(serde_json::to_value(report)?)
+/// The longest runs of characters that `belongs` accepts, each with its offset.
+fn runs(text: &str, belongs: impl Fn(char) -> bool) -> impl Iterator<Item = (usize, &str)> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let start = from + text[from..].find(&belongs)?;
+        from = text[start..].find(|c| !belongs(c)).map_or(text.len(), |length| start + length);
+        Some((start, &text[start..from]))
+    })
+}
+
+/// A character of a host name, a flag or a field name.
+fn in_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_')
 }

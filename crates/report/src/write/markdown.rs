@@ -1,6 +1,6 @@
 //! CommonMark with tables, as tickets and pull requests take it.
 
-use super::{place, printable, printable_command};
+use super::{is_web_address, place, printable, printable_lines};
 use crate::{Block, Branch, Page, Section, Table};
 
 pub fn markdown(page: &Page) -> String {
@@ -17,7 +17,7 @@ fn block(block: &Block) -> String {
     match block {
         Block::Section(inner) => section(inner),
         Block::Paragraph(text) | Block::Note(text) => escape(text),
-        Block::Command(command) => fenced("sh", &printable_command(command)),
+        Block::Command(command) => fenced("sh", &printable_lines(command)),
         Block::Evidence(quotes) if quotes.is_empty() => String::new(),
         Block::Evidence(quotes) => {
             let lines = quotes.iter().map(|q| printable(&format!("{}  {}", place(q), q.text)));
@@ -28,6 +28,9 @@ fn block(block: &Block) -> String {
         Block::List(items) => list(items, |_| "- ".into()),
         Block::Tree(branches) => branches.iter().map(branch).collect::<Vec<_>>().join("\n"),
         Block::Table(inner) => table(inner),
+        Block::Link(address) if is_web_address(address) => format!("<{address}>"),
+        Block::Link(text) => escape(text),
+        Block::Figure(_) => String::new(),
     }
 }
 

@@ -31,9 +31,16 @@ pub fn printable(text: &str) -> String {
     text.chars().map(shown).collect()
 }
 
-/// A command keeps its line breaks, as a here-document needs them.
-fn printable_command(command: &str) -> String {
-    command.lines().map(printable).collect::<Vec<_>>().join("\n")
+/// The same with its line breaks kept, as a here-document needs them.
+fn printable_lines(text: &str) -> String {
+    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// Whether `address` is safe to offer as a link.
+pub fn is_web_address(address: &str) -> bool {
+    let is_plain = |c: char| !(is_unsafe(c) || c.is_whitespace() || "<>\"`\\".contains(c));
+    (address.starts_with("https://") || address.starts_with("http://"))
+        && address.chars().all(is_plain)
 }
 
 /// `ticket.txt:37`.

@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm, core::display_width};
 use unstick_model::Evidence;
 
-use super::{place, printable, printable_command};
+use super::{place, printable, printable_lines};
 use crate::{Block, Branch, Page, Section, Table, Tone};
 
 /// A field's label and the space after it.
@@ -157,6 +157,8 @@ impl Writer {
             }
             Block::Tree(branches) => self.tree(branches),
             Block::Table(table) => self.table(table),
+            Block::Link(address) => self.line(&printable(address)),
+            Block::Figure(_) => {}
         }
     }
 
@@ -168,7 +170,7 @@ impl Writer {
     }
 
     fn command(&mut self, command: &str) {
-        let command = printable_command(command);
+        let command = printable_lines(command);
         if !command.contains('\n') {
             return self.line(&self.paint(&command, COMMAND));
         }
@@ -202,12 +204,10 @@ impl Writer {
     }
 
     fn tree(&mut self, branches: &[Branch]) {
-        let mut rest = branches;
-        while let [branch, after @ ..] = rest {
-            let below = after.iter().take_while(|other| other.depth > branch.depth).count();
-            let (children, siblings) = after.split_at(below);
-            let (first, rail) =
-                if siblings.is_empty() { ("└─ ", "   ") } else { ("├─ ", "│  ") };
+        let top_level = Branch::top_level(branches);
+        for (index, (branch, children)) in top_level.iter().enumerate() {
+            let is_last = index + 1 == top_level.len();
+            let (first, rail) = if is_last { ("└─ ", "   ") } else { ("├─ ", "│  ") };
             self.within(self.paint(first, DIM), self.paint(rail, DIM), |writer| {
                 writer.wrapped(&branch.text, PLAIN);
                 if !branch.note.is_empty() {
@@ -215,7 +215,6 @@ impl Writer {
                 }
                 writer.tree(children);
             });
-            rest = siblings;
         }
     }
 
