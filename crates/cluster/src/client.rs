@@ -2,10 +2,13 @@
 
 use std::{env, net::IpAddr, path::PathBuf, time::Duration};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use http::{HeaderValue, header::USER_AGENT};
+use jiff::Timestamp;
 use kube::{
     Client, Config,
-    config::{InClusterError, KubeConfigOptions, Kubeconfig, KubeconfigError},
+    client::AuthError,
+    config::{AuthInfo, InClusterError, KubeConfigOptions, Kubeconfig, KubeconfigError},
 };
 
 /// An API server that has not accepted a connection by now is reported as unreachable.
@@ -28,6 +31,8 @@ pub struct Connection {
     pub client: Client,
     /// The API server's URL, to show to a person.
     pub server: String,
+    pub(crate) request_timeout: Option<Duration>,
+    pub(crate) certificate_ends: Option<Timestamp>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -49,7 +54,8 @@ impl ConnectOptions {
     pub async fn connect(&self) -> Result<Connection, ConnectError> {
         let mut config = self.config().await?;
         let timeout = self.request_timeout.unwrap_or(DEFAULT_TIMEOUT);
-        config.connect_timeout = Some(CONNECT_TIMEOUT);
+        config.connect_timeout =
+            Some(self.request_timeout.unwrap_or_default().max(CONNECT_TIMEOUT));
         config.read_timeout = Some(timeout).filter(|timeout| !timeout.is_zero());
         config.reset_reader_on_write = true;
         // The library's own retries would wait minutes for a dead API, and would repeat writes.
@@ -57,9 +63,13 @@ impl ConnectOptions {
         let agent = concat!("unstick/", env!("CARGO_PKG_VERSION"));
         config.headers.push((USER_AGENT, HeaderValue::from_static(agent)));
         let server = config.cluster_url.to_string().trim_end_matches('/').to_owned();
+        let certificate_ends = certificate_ends(&config.auth_info);
+        let request_timeout = self.request_timeout;
         match Client::try_from(config) {
-            Ok(client) => Ok(Connection { client, server }),
-            Err(error) => Err(ConnectError::Credentials { server, reason: error.to_string() }),
+            Ok(client) => Ok(Connection { client, server, request_timeout, certificate_ends }),
+            Err(error) => {
+                Err(ConnectError::Credentials { server, reason: credentials_fault(error) })
+            }
         }
     }
 
@@ -138,11 +148,27 @@ fn is_loopback(host: &str) -> bool {
     host == "localhost" || address.is_ok_and(|address| address.is_loopback())
 }
 
-/// Reads a duration as kubectl's `--request-timeout` does: `30` (seconds), `500ms`, `1m30s`.
-pub fn parse_timeout(text: &str) -> Result<Duration, String> {
-    let with_unit = || Duration::try_from(text.parse::<jiff::SignedDuration>().ok()?).ok();
-    (text.parse().ok().map(Duration::from_secs).or_else(with_unit))
-        .ok_or_else(|| format!("`{text}` is not a duration such as 30s, 5m or 1h"))
+/// A credential plugin's output may hold a token, so only its complaint is passed on.
+fn credentials_fault(error: kube::Error) -> String {
+    match error {
+        kube::Error::Auth(AuthError::AuthExecRun { cmd, out }) => {
+            let complaint = String::from_utf8_lossy(&out.stderr);
+            format!("the plugin {cmd} ended with {} {}", out.status, complaint.trim())
+        }
+        kube::Error::Auth(AuthError::AuthExecParse(_)) => {
+            "the plugin did not print an ExecCredential".into()
+        }
+        other => other.to_string(),
+    }
+}
+
+fn certificate_ends(user: &AuthInfo) -> Option<Timestamp> {
+    let pem = match &user.client_certificate_data {
+        Some(data) => BASE64_STANDARD.decode(data).ok()?,
+        None => std::fs::read(user.client_certificate.as_ref()?).ok()?,
+    };
+    let (_, pem) = x509_parser::pem::parse_x509_pem(&pem).ok()?;
+    Timestamp::from_second(pem.parse_x509().ok()?.validity().not_after.timestamp()).ok()
 }
 
 /// Runs `work` to its end, for callers that have no runtime.

@@ -3,6 +3,6 @@
 mod client;
 mod live;
 
-pub use client::{ConnectError, ConnectOptions, Connection, block_on, parse_timeout};
+pub use client::{ConnectError, ConnectOptions, Connection, block_on};
 pub use kube::Client;
-pub use live::{ReadOptions, Unreachable, read};
+pub use live::{ReadOptions, Unreachable};

@@ -18,6 +18,9 @@ pub struct InputArgs {
 
 impl InputArgs {
     pub fn snapshot(&self) -> Result<Snapshot> {
+        if self.inputs.is_empty() {
+            return self.cluster.read(unstick_cluster::ReadOptions::default());
+        }
         Err("no reader is built yet".into())
     }
 }

@@ -1,5 +1,6 @@
 //! The command line: it wires the other crates together, and is the only public interface.
 
+mod cluster;
 mod commands;
 mod exit;
 mod input;

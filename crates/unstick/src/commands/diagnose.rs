@@ -1,3 +1,5 @@
+use unstick_cluster::Unreachable;
+use unstick_model::Snapshot;
 use unstick_report::PrivateNames;
 
 use crate::{
@@ -20,8 +22,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Outcome> {
-        let snapshot = self.input.snapshot()?;
-        let diagnosis = unstick_rules::diagnose(&snapshot);
+        let (diagnosis, snapshot) = match self.input.snapshot() {
+            Ok(snapshot) => (unstick_rules::diagnose(&snapshot), snapshot),
+            Err(error) => (error.downcast::<Unreachable>()?.diagnosis(), Snapshot::default()),
+        };
         self.output.print(&diagnosis, &PrivateNames::of(&snapshot))?;
         Ok(Outcome::well_if(diagnosis.verdict.is_well()))
     }

@@ -1,0 +1,129 @@
+//! The tails of the few logs that rules ask for.
+
+use std::{sync::Arc, time::Duration};
+
+use futures::{StreamExt, stream};
+use kube::Client;
+use unstick_model::*;
+
+use super::{
+    CONCURRENCY,
+    request::{self, Failure, escape},
+};
+
+/// A dead node's kubelet never answers, and its silence is an answer too.
+const PATIENCE: Duration = Duration::from_secs(5);
+const MOST_LOGS: usize = 64;
+const TAIL_LINES: u32 = 200;
+/// Only bounds a log of enormous lines: the server counts it from the start of the tail.
+const MOST_BYTES: u32 = 1 << 20;
+
+/// One container's log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target {
+    request: LogRequest,
+    node: Option<String>,
+}
+
+/// A request that names no container is for each of the pod's.
+pub fn targets(snapshot: &Snapshot, wanted: Vec<LogRequest>) -> Vec<Target> {
+    let mut targets = Vec::new();
+    for request in wanted {
+        let pod = snapshot.pods.get(Some(&request.namespace), &request.pod);
+        let known = pod.iter().flat_map(|pod| &pod.containers.0);
+        let mut containers: Vec<_> = known.map(|known| Some(known.name.clone())).collect();
+        if request.container.is_some() || containers.is_empty() {
+            containers = vec![request.container.clone()];
+        }
+        targets.extend(containers.into_iter().map(|container| Target {
+            request: LogRequest { container, ..request.clone() },
+            node: pod.and_then(|pod| pod.node.clone()),
+        }));
+    }
+    targets
+}
+
+/// Gives lines and gaps, and nothing else.
+pub async fn read(client: Client, mut targets: Vec<Target>) -> Snapshot {
+    let mut logs = Snapshot::default();
+    if targets.len() > MOST_LOGS {
+        let reason = format!("only {MOST_LOGS} of {} logs were read", targets.len());
+        logs.skipped.push(Skipped { source: "logs".into(), line: None, reason });
+        targets.truncate(MOST_LOGS);
+    }
+    let reads = stream::iter(targets).map(|target| target.read(client.clone()));
+    // Twice the usual number, since most of the time goes on waiting for dead nodes.
+    let parts: Vec<_> = reads.buffered(2 * CONCURRENCY).collect().await;
+    parts.into_iter().for_each(|part| logs.absorb(part));
+    logs
+}
+
+impl Target {
+    async fn read(self, client: Client) -> Snapshot {
+        let path = self.path();
+        let answer = tokio::time::timeout(PATIENCE, request::get(&client, &path, "*/*")).await;
+        let mut part = Snapshot::default();
+        match answer.unwrap_or(Err(Failure::TimedOut)) {
+            Ok(answer) => part.lines = self.pick(&answer.body),
+            // The pod is gone, or the container has not run (before).
+            Err(Failure::Status { code: 400 | 404, .. }) => {}
+            Err(failure) => {
+                part.lines.extend(self.evidence(&failure));
+                let (source, reason) = (self.source(), failure.to_string());
+                part.skipped.push(Skipped { source, line: None, reason });
+            }
+        }
+        part
+    }
+
+    fn pick(&self, log: &[u8]) -> Vec<Line> {
+        let tail = String::from_utf8_lossy(&log[log.len().saturating_sub(LOG_TAIL_BYTES)..]);
+        let phrases = unstick_rules::log_needs().pod_phrases;
+        let wanted = tail.lines().filter(|line| phrases.iter().any(|phrase| line.contains(phrase)));
+        wanted.map(|line| self.line(Voice::Log, line.into())).collect()
+    }
+
+    /// What the API server met on its way to the kubelet, in the words that kubectl would print.
+    fn evidence(&self, failure: &Failure) -> Option<Line> {
+        match failure {
+            Failure::Status { code: 401 | 500.., message, .. } => {
+                Some(self.line(Voice::Output, format!("Error from server: {message}")))
+            }
+            _ => None,
+        }
+    }
+
+    fn line(&self, voice: Voice, text: String) -> Line {
+        let origin = Origin {
+            source: self.source().into(),
+            place: Place::Whole,
+            text: text.as_str().into(),
+        };
+        let context = Context { voice, about: self.about(), command: None };
+        Line { text: Text::new(text, origin), time: None, context: Arc::new(context) }
+    }
+
+    fn about(&self) -> About {
+        let LogRequest { namespace, pod, container, .. } = self.request.clone();
+        let (kind, node) = (Some("Pod".into()), self.node.clone());
+        About { kind, namespace: Some(namespace), name: Some(pod), container, node }
+    }
+
+    fn source(&self) -> String {
+        let LogRequest { namespace, pod, container, previous } = &self.request;
+        let which = if *previous { "previous log" } else { "log" };
+        let of = container.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
+        format!("Pod {namespace}/{pod} {which}{of}")
+    }
+
+    fn path(&self) -> String {
+        let LogRequest { namespace, pod, container, previous } = &self.request;
+        format!(
+            "/api/v1/namespaces/{}/pods/{}/log?container={}&previous={previous}&timestamps=true\
+             &tailLines={TAIL_LINES}&limitBytes={MOST_BYTES}",
+            escape(namespace),
+            escape(pod),
+            escape(container.as_deref().unwrap_or_default()),
+        )
+    }
+}

@@ -1,0 +1,118 @@
+//! Answers that a real API server gives only under stress, from a stand-in on loopback.
+
+use std::{
+    io::{BufRead, BufReader, Write},
+    net::TcpListener,
+    sync::{Arc, Mutex},
+};
+
+use serde_json::json;
+use unstick_model::Snapshot;
+
+use crate::{ConnectOptions, ReadOptions, Unreachable, block_on};
+
+type Reply = Option<(u16, String)>;
+
+/// Reads a plain, empty cluster, but for what `reply` says given the path and how many requests
+/// for that resource came before. Also returns every path asked for.
+fn read_with(reply: fn(&str, usize) -> Reply) -> (Result<Snapshot, Unreachable>, Vec<String>) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let server = format!("http://{}", listener.local_addr().unwrap());
+    let asked = Arc::new(Mutex::new(Vec::<String>::new()));
+    let log = asked.clone();
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+            let Some(path) = head.first().and_then(|line| line.split(' ').nth(1)) else { continue };
+            let mut log = log.lock().unwrap();
+            let same = |earlier: &&String| earlier.split('?').next() == path.split('?').next();
+            let (code, body) =
+                reply(path, log.iter().filter(same).count()).unwrap_or_else(|| plain(path));
+            log.push(path.to_owned());
+            let head = "Date: Tue, 03 Mar 2026 10:00:00 GMT\r\nRetry-After: 0\r\nConnection: close";
+            write!(stream, "HTTP/1.1 {code} -\r\n{head}\r\n\r\n{body}").unwrap();
+        }
+    });
+    let kubeconfig = tempfile::NamedTempFile::new().unwrap();
+    let config = json!({
+        "clusters": [{"name": "c", "cluster": {"server": server}}],
+        "contexts": [{"name": "c", "context": {"cluster": "c"}}],
+        "current-context": "c",
+    });
+    std::fs::write(&kubeconfig, config.to_string()).unwrap();
+    let options = ConnectOptions { kubeconfig: Some(kubeconfig.path().into()), ..<_>::default() };
+    let read =
+        block_on(async { options.connect().await.unwrap().read(ReadOptions::default()).await });
+    (read, asked.lock().unwrap().clone())
+}
+
+fn plain(path: &str) -> (u16, String) {
+    let groups = json!({"groups": [{"name": "apps"}, {"name": "policy"}]});
+    (200, if path == "/apis" { groups } else { json!({"items": []}) }.to_string())
+}
+
+fn pods(names: &[&str], next: &str) -> Reply {
+    let pod = |name| json!({"metadata": {"name": name, "namespace": "shop"}, "spec": {}});
+    let items: Vec<_> = names.iter().map(pod).collect();
+    let list = json!({"kind": "PodList", "metadata": {"continue": next}, "items": items});
+    Some((200, list.to_string()))
+}
+
+fn pod_names(snapshot: &Snapshot) -> Vec<&str> {
+    snapshot.pods.iter().map(|pod| pod.name.as_str()).collect()
+}
+
+#[test]
+fn a_plain_cluster_has_no_gap_and_the_servers_time() {
+    let (snapshot, asked) = read_with(|_, _| None);
+    let snapshot = snapshot.unwrap();
+    assert!(snapshot.live && snapshot.lost.is_empty() && snapshot.skipped.is_empty());
+    assert_eq!(snapshot.captured.unwrap().to_string(), "2026-03-03T10:00:00Z");
+    assert!(!asked.iter().any(|path| path.contains("openshift") || path.contains("secrets")));
+}
+
+#[test]
+fn pages_are_followed_through_throttling() {
+    let (snapshot, _) = read_with(|path, before| match before {
+        _ if !path.starts_with("/api/v1/pods") => None,
+        0 => pods(&["a"], "x/y="),
+        1..=4 => Some((429, "Too many requests".into())),
+        _ => pods(&["b"], "").filter(|_| path.contains("continue=x%2Fy%3D")),
+    });
+    let snapshot = snapshot.unwrap();
+    assert_eq!((pod_names(&snapshot), snapshot.lists_all("Pod", None)), (vec!["a", "b"], true));
+}
+
+#[test]
+fn an_expired_token_starts_the_list_again() {
+    let (snapshot, _) = read_with(|path, before| match before {
+        _ if !path.starts_with("/api/v1/pods") => None,
+        0 => pods(&["deleted-since"], "old"),
+        1 => Some((410, json!({"message": "The continue parameter is too old"}).to_string())),
+        _ => pods(&["a", "b"], "").filter(|_| !path.contains("continue")),
+    });
+    assert_eq!(pod_names(&snapshot.unwrap()), ["a", "b"]);
+}
+
+#[test]
+fn a_kind_that_cannot_be_read_whole_is_a_gap() {
+    let (snapshot, _) = read_with(|path, _| match path.split('?').next()?.rsplit('/').next()? {
+        "deployments" => Some((503, "service unavailable".into())),
+        "nodes" => Some((200, r#"{"items": [{"meta"#.into())),
+        "poddisruptionbudgets" => Some((429, "Too many requests".into())),
+        "pods" => pods(&["a"], "for-ever"),
+        _ => None,
+    });
+    let snapshot = snapshot.unwrap();
+    let lost = Vec::from_iter(&snapshot.lost);
+    assert_eq!(lost, ["Deployment", "Node", "Pod", "PodDisruptionBudget"]);
+    assert!(snapshot.skipped.iter().any(|gap| gap.reason == "HTTP 503: service unavailable"));
+    assert!(snapshot.lists_all("ReplicaSet", None));
+}
+
+#[test]
+fn a_web_page_is_not_taken_for_an_empty_cluster() {
+    let (snapshot, _) = read_with(|_, _| Some((200, "<html>Please sign in</html>".into())));
+    assert!(snapshot.unwrap_err().to_string().contains("not that of a Kubernetes API server"));
+}
