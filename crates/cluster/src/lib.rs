@@ -2,6 +2,7 @@
 
 mod client;
 mod live;
+pub mod repair;
 
 pub use client::{ConnectError, ConnectOptions, Connection, block_on};
 pub use kube::Client;

@@ -1,0 +1,60 @@
+//! The only code that changes a cluster. It prints nothing: see [`Attendant`].
+//!
+//! ```text
+//! runner.resume(may_advance)                  what an earlier run left unfinished
+//! let repair = runner.repair_for(&finding)    None: there is only a runbook
+//! let plan = runner.plan(&*repair)            reads only; None: healed; Err: refused
+//! runner.apply(&*repair, &plan, admit)        lock, plan again, journal, act, verify, record
+//! ```
+//!
+//! A repair is a [`Repair`] and a line in [`built_in`]. One that must work without an API server
+//! is given to a [`Runner::local`] instead.
+
+mod api;
+mod csr;
+mod error;
+mod flag;
+mod journal;
+mod lease;
+mod patience;
+mod plan;
+mod rollout;
+mod run;
+mod runner;
+mod store;
+#[cfg(test)]
+mod tests;
+mod uncordon;
+mod unpause;
+
+pub use api::{Api, escape};
+pub use error::{Error, Result};
+pub use futures::future::BoxFuture;
+pub use journal::{Change, Entry, JOURNAL_VERSION, Journal, Record, State, StepState};
+pub use lease::LEASE_NAME;
+pub use patience::Patience;
+pub use plan::{OPT_OUT, Plan, Repair, is_opted_out};
+pub use run::{Attendant, Check, Run};
+pub use runner::{DEFAULT_NAMESPACE, Outcome, Report, Runner, Settings};
+pub use store::JOURNAL_NAME;
+use unstick_model::Subject;
+
+fn built_in(
+    api: &Api,
+    cause: &str,
+    subject: &Subject,
+    settings: &Settings,
+) -> Option<Box<dyn Repair>> {
+    let (api, subject) = (api.clone(), subject.clone());
+    Some(match (cause, subject.kind.as_str()) {
+        (rollout::HOST_PORT | rollout::ANTI_AFFINITY, "Deployment") => {
+            Box::new(rollout::FinishRollout::new(api, cause, subject, settings)?)
+        }
+        (csr::CAUSE, "Node") => Box::new(csr::Approve { api, subject }),
+        (uncordon::CAUSE, "Node") => Box::new(flag::Lower::<uncordon::Cordon>::new(api, subject)),
+        (unpause::CAUSE, "MachineConfigPool") => {
+            Box::new(flag::Lower::<unpause::Pause>::new(api, subject))
+        }
+        _ => return None,
+    })
+}

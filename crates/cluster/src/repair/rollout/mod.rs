@@ -1,0 +1,191 @@
+//! Finishes a rollout whose new pods wait for a host port, or a node, that its old pods hold.
+//!
+//! It lowers an old ReplicaSet by one, waits for the new pod, and repeats. Deleting the old pod
+//! would race its replacement for the place. Patching the Deployment would need undoing, and an
+//! operator may revert it; nothing reverts a ReplicaSet, and every step is whole in itself.
+
+mod budgets;
+mod guards;
+mod lasting;
+mod replace;
+mod room;
+mod start;
+mod view;
+mod volumes;
+mod webhooks;
+
+use std::time::Duration;
+
+use futures::future::BoxFuture;
+use unstick_model::{Safety, Subject, shell::quote};
+
+use self::{
+    guards::Clearance,
+    view::{Phase, Rollout, Set},
+};
+use super::{
+    Api, Error, Journal, Patience, Plan, Record, Repair, Result, Run, Settings, error::guard,
+    run::Write,
+};
+
+pub(super) const HOST_PORT: &str = "rollout.host-port-deadlock";
+pub(super) const ANTI_AFFINITY: &str = "rollout.anti-affinity-deadlock";
+const TAKE_DOWN: &str = "take-down";
+/// For controllers to catch up between two steps, a budget's among them.
+const SETTLING: Duration = Duration::from_secs(20);
+
+pub(super) struct FinishRollout {
+    api: Api,
+    cause: String,
+    namespace: String,
+    subject: Subject,
+    lasting: bool,
+    start_timeout: Option<Duration>,
+}
+
+impl Repair for FinishRollout {
+    fn plan<'a>(&'a self, journal: &'a Journal) -> BoxFuture<'a, Result<Option<Plan>>> {
+        Box::pin(self.make_plan(journal))
+    }
+
+    fn run<'a>(&'a self, run: &'a mut Run<'_>) -> BoxFuture<'a, Result<String>> {
+        Box::pin(self.finish(run))
+    }
+}
+
+impl FinishRollout {
+    pub(super) fn new(
+        api: Api,
+        cause: &str,
+        subject: Subject,
+        settings: &Settings,
+    ) -> Option<Self> {
+        let Settings { lasting, start_timeout, .. } = *settings;
+        let namespace = subject.namespace.clone()?;
+        Some(Self { api, cause: cause.into(), namespace, subject, lasting, start_timeout })
+    }
+
+    async fn make_plan(&self, journal: &Journal) -> Result<Option<Plan>> {
+        let cluster = guards::read_cluster(&self.api).await?;
+        let Some(rollout) = Rollout::read(&self.api, &self.namespace, &self.subject.name).await?
+        else {
+            return Ok(None);
+        };
+        if rollout.old_replicas() == 0 || rollout.may_proceed() {
+            return Ok(None);
+        }
+        let clearance = guards::check(&self.api, &rollout, cluster, &self.cause).await?;
+        let mut plan = self.describe(&rollout, clearance)?;
+        let failed_before = journal.failures(&plan).next().map(|entry| {
+            format!("Repair {} of this same revision failed: {}.", entry.id, entry.message)
+        });
+        if let Some(note) = failed_before {
+            plan.safety = Safety::Confirm;
+            plan.notes.push(note);
+        }
+        Ok(Some(plan))
+    }
+
+    fn describe(&self, rollout: &Rollout, clearance: Clearance) -> Result<Plan> {
+        let outage = match rollout.replicas() {
+            1 => {
+                "The only replica is down from the old pod's stop until the new one is ready".into()
+            }
+            all => format!("One of {all} replicas is down at a time"),
+        };
+        let risk = format!(
+            "{outage}. If a new pod does not start, the repair stops and brings the old version back."
+        );
+        let mut plan = Plan::new(&self.cause, &self.subject, rollout.basis(), risk);
+        let (first, _) = guards::next_to_shrink(rollout)?;
+        plan = plan.step(
+            "Stop one old pod by scaling its ReplicaSet down, and wait for a new pod to be ready in its place",
+            Some(self.scale_command(first, first.wanted() - 1)),
+        );
+        if let left @ 1.. = rollout.old_replicas() - 1 {
+            let again = format!("Check again and repeat for each other old pod ({left} more)");
+            plan = plan.step(again, None);
+        }
+        if self.lasting {
+            plan = self.with_lasting_cure(plan);
+        }
+        plan.safety = clearance.safety();
+        plan.notes = [clearance.doubts, clearance.remarks].concat();
+        Ok(plan)
+    }
+
+    async fn finish(&self, run: &mut Run<'_>) -> Result<String> {
+        let mut settling = Patience::new(SETTLING);
+        loop {
+            if self.see_last_step_through(run).await? {
+                settling = Patience::new(SETTLING);
+            }
+            let rollout = self.look(run).await?;
+            let obstacle = match rollout.phase()? {
+                Phase::Complete => return self.conclude(run, &rollout).await,
+                Phase::Unsettled(reason) => format!("the rollout cannot be advanced: {reason}"),
+                Phase::Stalled(_) => {
+                    run.check_may_advance()?;
+                    match self.take_one_down(run).await {
+                        Err(Error::Refused(reason)) => reason,
+                        Err(error) => return Err(error),
+                        Ok(()) => continue,
+                    }
+                }
+            };
+            let left = rollout.old_replicas();
+            guard!(settling.pause().await, "{obstacle}; old pods left: {left}");
+        }
+    }
+
+    /// Checks every guard afresh. Returns without a step if the ReplicaSet changed meanwhile.
+    async fn take_one_down(&self, run: &mut Run<'_>) -> Result<()> {
+        let cluster = guards::read_cluster(&self.api).await?;
+        let rollout = self.look(run).await?;
+        let clearance = guards::check(&self.api, &rollout, cluster, &self.cause).await?;
+        let doubts = clearance.doubts.join(" ");
+        guard!(clearance.safety() <= run.entry().safety, "a person must now agree ({doubts})");
+        let (old, _) = guards::next_to_shrink(&rollout)?;
+        self.scale(run, TAKE_DOWN, &rollout, old, old.wanted() - 1).await.map(drop)
+    }
+
+    async fn conclude(&self, run: &mut Run<'_>, rollout: &Rollout) -> Result<String> {
+        let all = rollout.replicas();
+        let done = format!("the rollout is complete, with {all} of {all} new pods available");
+        if !run.entry().lasting {
+            return Ok(done);
+        }
+        Ok(format!("{done}; {}", self.cure(run).await?))
+    }
+
+    /// The rollout as it is now, if it is still the one that was agreed to.
+    async fn look(&self, run: &Run<'_>) -> Result<Rollout> {
+        let subject = &self.subject;
+        let rollout = Rollout::read(&self.api, &self.namespace, &subject.name).await?;
+        let rollout = rollout.ok_or_else(|| Error::Refused(format!("{subject} was deleted")))?;
+        guard!(rollout.basis() == run.entry().basis, "{subject} has moved to another revision");
+        Ok(rollout)
+    }
+
+    async fn scale(
+        &self,
+        run: &mut Run<'_>,
+        action: &str,
+        rollout: &Rollout,
+        set: &Set,
+        to: u32,
+    ) -> Result<bool> {
+        let (name, from) = (&set.set.name, set.wanted());
+        let description = format!("scale ReplicaSet {name} from {from} to {to}");
+        let step = Record::new(action, description, self.scale_command(set, from));
+        let path = view::apps_path(&self.namespace, "replicasets", name) + "/scale";
+        let counts = (from.into(), to.into());
+        let write = Write::new("ReplicaSet", &set.set, path, "spec.replicas", counts)?;
+        run.write(&self.api, step, write, rollout.seen).await
+    }
+
+    fn scale_command(&self, set: &Set, to: u32) -> String {
+        let (namespace, name) = (quote(&self.namespace), quote(&set.set.name));
+        format!("kubectl -n {namespace} scale replicaset {name} --replicas={to}")
+    }
+}

@@ -1,0 +1,166 @@
+//! After an old pod was taken down: waits for its successor, or brings the old version back.
+
+use std::time::Duration;
+
+use super::{
+    FinishRollout, TAKE_DOWN,
+    view::{Rollout, is_unschedulable},
+};
+use crate::repair::{Change, Error, Patience, Result, Run, StepState};
+
+const BRING_BACK: &str = "bring-back";
+const WITHDRAW: &str = "withdraw";
+/// A container without a readiness probe is ready for a moment before it crashes.
+const STEADY: Duration = Duration::from_secs(5);
+/// Long enough for a kubelet to try again twice, and a scheduler three times.
+const TROUBLE: Duration = Duration::from_secs(30);
+/// On top of a pod's own grace period.
+const STOP_MARGIN: Duration = Duration::from_secs(60);
+/// The scheduler's longest back-off: after it, the pod that has waited longest goes first.
+const BACK_OFF: Duration = Duration::from_secs(10);
+const MOST_RESTORING_STEPS: usize = 8;
+
+enum Successor {
+    Ready,
+    /// Nothing is wrong with the new pod, so it is left to take the place when that is free.
+    OldPodLingers(String),
+    Failed(String),
+}
+
+impl FinishRollout {
+    /// Returns whether there was a step to see through.
+    pub(super) async fn see_last_step_through(&self, run: &mut Run<'_>) -> Result<bool> {
+        let Some(step) = run.entry().last_taken(TAKE_DOWN).cloned() else { return Ok(false) };
+        let problem = match step.state {
+            StepState::Verified => return Ok(false),
+            StepState::Failed => "the new pod did not start".into(),
+            _ => match self.await_successor(run).await? {
+                Successor::Ready => {
+                    run.conclude(TAKE_DOWN, StepState::Verified).await?;
+                    return Ok(true);
+                }
+                Successor::OldPodLingers(problem) => return Err(Error::Failed(problem)),
+                Successor::Failed(problem) => problem,
+            },
+        };
+        run.progress(&format!("{problem}; bringing the old version back"));
+        run.conclude(TAKE_DOWN, StepState::Failed).await?;
+        let restored = match &step.change {
+            Some(taken) => self.restore(run, taken).await?,
+            None => false,
+        };
+        let (state, sequel) = if restored {
+            (StepState::Verified, "service is restored, and the rollout still waits")
+        } else {
+            (StepState::Failed, "SERVICE IS NOT RESTORED: correct the Deployment, or roll it back")
+        };
+        run.conclude(BRING_BACK, state).await?;
+        run.conclude(WITHDRAW, state).await?;
+        Err(Error::Failed(format!("{problem}; {sequel}")))
+    }
+
+    async fn await_successor(&self, run: &mut Run<'_>) -> Result<Successor> {
+        let mut rollout = self.look(run).await?;
+        let limit = self.start_limit(&rollout);
+        let mut stopping = Patience::new(stop_limit(&rollout));
+        let mut starting = Patience::new(limit);
+        let mut troubled = Patience::new(limit.min(TROUBLE));
+        let mut steady = Patience::new(STEADY);
+        loop {
+            let new = rollout.new_set()?;
+            let lingers = |old: &super::Set| !old.stopping.is_empty() || !old.is_at_size();
+            if rollout.is_replenished() {
+                if !steady.pause().await {
+                    return Ok(Successor::Ready);
+                }
+            } else if rollout.old_sets().iter().any(lingers) {
+                run.progress("waiting for the old pod to stop");
+                if !stopping.pause().await {
+                    let problem =
+                        "the old pod outlived its grace period, and still holds its place";
+                    return Ok(Successor::OldPodLingers(problem.into()));
+                }
+            } else {
+                run.progress("waiting for the new pod to be ready");
+                steady = Patience::new(STEADY);
+                let (patience, problem) = match (new.failure(), new.starting()) {
+                    (Some(failure), _) => (&mut troubled, failure),
+                    (None, Some(pod)) => {
+                        (&mut starting, format!("new pod {} was not ready in {limit:?}", pod.name))
+                    }
+                    (None, None) if new.ready() + rollout.old_replicas() >= rollout.replicas() => {
+                        (&mut starting, format!("the new pod was not available in {limit:?}"))
+                    }
+                    (None, None) => (&mut troubled, "the new pod was given no node".into()),
+                };
+                if !patience.pause().await {
+                    return Ok(Successor::Failed(problem));
+                }
+            }
+            rollout = self.look(run).await?;
+        }
+    }
+
+    /// Asks for the old pod again and, once it waits, takes the broken one out of its place. The
+    /// controller makes another new pod at once, which queues behind the old one.
+    async fn restore(&self, run: &mut Run<'_>, taken: &Change) -> Result<bool> {
+        let wanted = taken.from.as_u64().and_then(|count| count.try_into().ok()).unwrap_or(1);
+        let mut rollout = self.look(run).await?;
+        let mut patience = Patience::new(self.start_limit(&rollout) + stop_limit(&rollout));
+        let mut steady = Patience::new(STEADY);
+        let mut back_off = Patience::new(Duration::ZERO);
+        let mut steps = 0;
+        loop {
+            if rollout.serving() >= rollout.replicas() {
+                if !steady.pause().await {
+                    return Ok(true);
+                }
+                rollout = self.look(run).await?;
+                continue;
+            }
+            steady = Patience::new(STEADY);
+            let new = rollout.new_set()?;
+            let old =
+                rollout.old_sets().iter().find(|old| old.set.uid.as_ref() == Some(&taken.uid));
+            let Some(old) = old else { return Ok(false) };
+            let is_kept_out = old.pods.iter().any(is_unschedulable)
+                && new.starting().is_some()
+                && rollout.stopping().is_none();
+            let step = if old.wanted() < wanted {
+                Some((BRING_BACK, old, wanted))
+            } else if is_kept_out && !back_off.pause().await {
+                back_off = Patience::new(BACK_OFF);
+                Some((WITHDRAW, new, new.ready()))
+            } else {
+                None
+            };
+            match step {
+                Some(_) if steps == MOST_RESTORING_STEPS => return Ok(false),
+                Some((action, set, to)) => {
+                    if self.scale(run, action, &rollout, set, to).await? {
+                        steps += 1;
+                    } else {
+                        back_off = Patience::new(Duration::ZERO);
+                    }
+                }
+                None if !patience.pause().await => return Ok(false),
+                None => {}
+            }
+            rollout = self.look(run).await?;
+        }
+    }
+
+    fn start_limit(&self, rollout: &Rollout) -> Duration {
+        const DEFAULT_DEADLINE: u64 = 600;
+        // The largest value stands for "no deadline".
+        let deadline = rollout.manifest["spec"]["progressDeadlineSeconds"].as_u64();
+        let deadline = deadline.filter(|seconds| *seconds < i32::MAX as u64);
+        self.start_timeout.unwrap_or(Duration::from_secs(deadline.unwrap_or(DEFAULT_DEADLINE)))
+    }
+}
+
+fn stop_limit(rollout: &Rollout) -> Duration {
+    let templates = rollout.old_sets().iter().map(|old| &old.set).chain([&rollout.deployment]);
+    let grace = templates.filter_map(|workload| workload.template.grace_seconds).max();
+    Duration::from_secs(grace.unwrap_or(30).unsigned_abs()) + STOP_MARGIN
+}

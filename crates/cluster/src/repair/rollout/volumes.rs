@@ -1,0 +1,117 @@
+//! The nodes on which the new pod's claims can be mounted.
+
+use serde_json::Value;
+use unstick_model::{Node, Pod, PodSpec, Requirement, Selector, placement::is_eligible};
+
+use super::guards::{Clearance, Swap, if_allowed};
+use crate::repair::{
+    Api, Error, Result,
+    api::{items, text},
+    error::guard,
+    escape,
+};
+
+pub(super) struct Volumes<'a> {
+    claims: Vec<Claim<'a>>,
+    /// Some volume could not be placed.
+    pub has_doubts: bool,
+}
+
+struct Claim<'a> {
+    name: &'a str,
+    /// Its volume's node affinity, in the form that placement reads.
+    reach: PodSpec,
+    sharing: Sharing,
+    users: Vec<&'a Pod>,
+}
+
+#[derive(Clone, Copy)]
+enum Sharing {
+    Any,
+    OneNode,
+    OnePod,
+}
+
+impl<'a> Volumes<'a> {
+    pub async fn read(
+        api: &Api,
+        swap: &Swap<'a>,
+        manifest: &Value,
+        clearance: &mut Clearance,
+    ) -> Result<Self> {
+        let (mut claims, mut unknown) = (Vec::new(), Vec::new());
+        for name in &swap.waiting.spec.claims {
+            match Claim::read(api, swap, name).await? {
+                Some(claim) => claims.push(claim),
+                None => unknown.push(name.as_str()),
+            }
+        }
+        let ephemeral = items(&manifest["spec"]["volumes"]).filter(|v| v["ephemeral"].is_object());
+        unknown.extend(ephemeral.map(|volume| text(&volume["name"])));
+        for name in &unknown {
+            clearance.doubt(format!(
+                "Volume {name} is not yet bound or may not be read, so it may not reach the node."
+            ));
+        }
+        Ok(Self { claims, has_doubts: !unknown.is_empty() })
+    }
+
+    /// A clause on what keeps the pod off `node` once `gone` has left.
+    pub fn obstacle(&self, node: &Node, gone: Option<&Pod>) -> Option<String> {
+        let untainted = Node { taints: Vec::new(), ..node.clone() };
+        self.claims.iter().find_map(|Claim { name, reach, sharing, users }| {
+            if is_eligible(reach, &untainted) == Some(false) {
+                return Some(format!("the volume of claim {name} cannot be reached from it"));
+            }
+            let mut staying = users.iter().filter(|pod| gone.is_none_or(|g| g.uid != pod.uid));
+            let holder = staying.find(|pod| match sharing {
+                Sharing::Any => false,
+                Sharing::OneNode => pod.node.as_ref() != Some(&node.name),
+                Sharing::OnePod => true,
+            })?;
+            Some(format!("claim {name} cannot be shared with pod {}", holder.name))
+        })
+    }
+}
+
+impl<'a> Claim<'a> {
+    /// `None` if there is no telling where its volume is.
+    async fn read(api: &Api, swap: &Swap<'a>, name: &'a str) -> Result<Option<Self>> {
+        let namespace = escape(swap.namespace);
+        let path =
+            format!("/api/v1/namespaces/{namespace}/persistentvolumeclaims/{}", escape(name));
+        let Some(claim) = if_allowed(api.get(&path).await)? else { return Ok(None) };
+        let missing = |what| Error::Refused(format!("{what} {name} of the new pod does not exist"));
+        let claim = claim.ok_or_else(|| missing("claim"))?;
+        guard!(claim["metadata"]["deletionTimestamp"].is_null(), "claim {name} is being deleted");
+        let path = match text(&claim["spec"]["volumeName"]) {
+            "" => return Ok(None),
+            volume => format!("/api/v1/persistentvolumes/{}", escape(volume)),
+        };
+        let Some(volume) = if_allowed(api.get(&path).await)? else { return Ok(None) };
+        let volume = volume.ok_or_else(|| missing("the volume of claim"))?;
+
+        let allows = |mode: &str| items(&volume["spec"]["accessModes"]).any(|has| has == mode);
+        let sharing = match () {
+            () if allows("ReadWriteMany") || allows("ReadOnlyMany") => Sharing::Any,
+            () if allows("ReadWriteOnce") => Sharing::OneNode,
+            () => Sharing::OnePod,
+        };
+        let terms = items(&volume["spec"]["nodeAffinity"]["required"]["nodeSelectorTerms"]);
+        let reach = PodSpec { node_affinity: terms.map(selector).collect(), ..PodSpec::default() };
+        let users = (swap.cluster.pods.iter())
+            .filter(|pod| pod.namespace == swap.waiting.namespace && pod.node.is_some())
+            .filter(|pod| pod.spec.claims.iter().any(|claim| claim == name));
+        Ok(Some(Self { name, reach, sharing, users: users.collect() }))
+    }
+}
+
+fn selector(term: &Value) -> Selector {
+    let requirements = items(&term["matchExpressions"]).chain(items(&term["matchFields"]));
+    let requirement = |rule: &Value| Requirement {
+        key: text(&rule["key"]).into(),
+        operator: text(&rule["operator"]).into(),
+        values: items(&rule["values"]).map(|value| text(value).into()).collect(),
+    };
+    Selector(requirements.map(requirement).collect())
+}

@@ -1,0 +1,88 @@
+//! Uncordons a node that was left cordoned, and that nothing is working on.
+
+use futures::future::BoxFuture;
+use unstick_model::{Node, Snapshot, Subject, shell::quote};
+
+use super::{
+    Api, Error, Plan, Record, Result,
+    csr::machine_of,
+    error::guard,
+    escape,
+    flag::{Flag, Raised},
+    plan::check_opt_out,
+};
+
+pub(super) const CAUSE: &str = "node.cordoned";
+
+/// Taints and annotations by which a controller marks a node that it has cordoned.
+const CLAIMS: [&str; 7] = [
+    "ToBeDeletedByClusterAutoscaler",
+    "karpenter.sh/disrupted",
+    "kubevirt.io/drain",
+    "medik8s.io/drain",
+    "medik8s.io/remediation",
+    "node.kubernetes.io/out-of-service",
+    "weave.works/kured-reboot-in-progress",
+];
+
+pub(super) struct Cordon;
+
+impl Flag for Cordon {
+    const FIELD: &'static str = "unschedulable";
+    const LOWERED: &'static str = "is schedulable again";
+
+    fn path(name: &str) -> String {
+        format!("/api/v1/nodes/{}", escape(name))
+    }
+
+    fn step(name: &str) -> Record {
+        let undo = format!("kubectl cordon {}", quote(name));
+        Record::new("uncordon", format!("uncordon node {name}"), undo)
+    }
+
+    fn check<'a>(api: &'a Api, subject: &'a Subject) -> BoxFuture<'a, Result<Option<Raised>>> {
+        Box::pin(check(api, subject))
+    }
+}
+
+async fn check(api: &Api, subject: &Subject) -> Result<Option<Raised>> {
+    let (name, mut facts) = (&subject.name, Snapshot::default());
+    let manifest = api.load_one(&mut facts, "Node", &Cordon::path(name)).await?.unwrap_or_default();
+    let Some(node) = facts.nodes.named(name).filter(|node| node.is_cordoned()).cloned() else {
+        return Ok(None);
+    };
+    check_opt_out(subject, &node)?;
+    guard!(!is_being_updated(&node), "an update is at work on node {name}, and will uncordon it");
+    guard!(node.is_ready() == Some(true), "node {name} is not Ready");
+    guard!(node.deleted.is_none(), "node {name} is being deleted");
+    let claimed = |key: &&str| {
+        node.taints.iter().any(|taint| taint.key == *key)
+            || !manifest["metadata"]["annotations"][key].is_null()
+    };
+    if let Some(key) = CLAIMS.into_iter().find(claimed) {
+        return Err(Error::Refused(format!("node {name} is under maintenance: it has {key}")));
+    }
+    if let Some(machine) = machine_of(api, name).await?.filter(|machine| machine.deleted.is_some())
+    {
+        return Err(Error::Refused(format!("Machine {} is being deleted", machine.name)));
+    }
+    let pods = format!("/api/v1/pods?fieldSelector={}", escape(&format!("spec.nodeName={name}")));
+    api.load(&mut facts, "Pod", &pods).await?;
+    if let Some(pod) = facts.pods.iter().find(|pod| pod.is_terminating()) {
+        let pod = &pod.name;
+        return Err(Error::Refused(format!("node {name} may be draining: pod {pod} is stopping")));
+    }
+
+    let risk = "Pods may be scheduled to the node at once, and an update may go on to drain it or \
+                another. Whoever cordoned it may have had a reason that the cluster does not show.";
+    let plan = Plan::new(CAUSE, subject, node.uid.clone().unwrap_or_default(), risk.into())
+        .step(format!("Uncordon node {name}"), Some(format!("kubectl uncordon {}", quote(name))));
+    Ok(Some(Raised { object: node.meta, plan }))
+}
+
+/// Also while a drain or an uncordon was asked for and not yet done.
+pub(super) fn is_being_updated(node: &Node) -> bool {
+    let drain = |name| node.machine_config(name).map(|text| text.as_str());
+    let asked = drain("desiredDrain").zip(drain("lastAppliedDrain"));
+    node.is_under_update() == Some(true) || asked.is_some_and(|(wanted, done)| wanted != done)
+}

@@ -1,0 +1,79 @@
+//! Unpauses a MachineConfigPool, which starts its nodes' reboots.
+
+use futures::future::BoxFuture;
+use unstick_model::{Node, Snapshot, Subject, shell::quote, value};
+
+use super::{
+    Api, Error, Plan, Record, Result,
+    error::guard,
+    escape,
+    flag::{Flag, Raised},
+    plan::check_opt_out,
+    uncordon::is_being_updated,
+};
+
+pub(super) const CAUSE: &str = "mcp.paused";
+const ETCD_OPERATOR: &str = "/apis/config.openshift.io/v1/clusteroperators/etcd";
+
+pub(super) struct Pause;
+
+impl Flag for Pause {
+    const FIELD: &'static str = "paused";
+    const LOWERED: &'static str = "is no longer paused";
+
+    fn path(name: &str) -> String {
+        format!("/apis/machineconfiguration.openshift.io/v1/machineconfigpools/{}", escape(name))
+    }
+
+    fn step(name: &str) -> Record {
+        Record::new("unpause", format!("unpause pool {name}"), pause_command(name, true))
+    }
+
+    fn check<'a>(api: &'a Api, subject: &'a Subject) -> BoxFuture<'a, Result<Option<Raised>>> {
+        Box::pin(check(api, subject))
+    }
+}
+
+async fn check(api: &Api, subject: &Subject) -> Result<Option<Raised>> {
+    let (name, mut facts) = (&subject.name, Snapshot::default());
+    api.load_one(&mut facts, "MachineConfigPool", &Pause::path(name)).await?;
+    let paused = facts.pools.named(name).filter(|pool| value(&pool.paused) == Some(true));
+    let Some(pool) = paused.cloned() else { return Ok(None) };
+    check_opt_out(subject, &pool)?;
+    for kind in ["Degraded", "NodeDegraded", "RenderDegraded"] {
+        guard!(pool.condition_is(kind, true).is_none(), "pool {name} is {kind}; mend that first");
+    }
+
+    api.load(&mut facts, "Node", "/api/v1/nodes").await?;
+    let is_member = |node: &&Node| facts.pool_of(node) == Some(name);
+    if let Some(node) = facts.nodes.iter().filter(is_member).find(|node| is_being_updated(node)) {
+        return Err(Error::Refused(format!("an update is still at work on node {}", node.name)));
+    }
+    let unready = |node: &&Node| node.is_control_plane() && node.is_ready() != Some(true);
+    if let Some(node) = facts.nodes.iter().find(unready) {
+        return Err(Error::Refused(format!("control-plane node {} is not Ready", node.name)));
+    }
+
+    let risk = "Each node of the pool that is behind will be drained and rebooted, and pausing \
+                again does not stop a node that has begun. The pause may have been deliberate.";
+    let basis =
+        [&pool.uid, &pool.desired_config].map(|part| part.as_deref().unwrap_or("")).join("/");
+    let mut plan = Plan::new(CAUSE, subject, basis, risk.into())
+        .step(format!("Unpause pool {name}"), Some(pause_command(name, false)));
+
+    api.load_one(&mut facts, "ClusterOperator", ETCD_OPERATOR).await?;
+    match facts.operators.named("etcd") {
+        Some(etcd) => {
+            let is_well = etcd.condition_is("Available", true).is_some()
+                && etcd.condition_is("Degraded", true).is_none();
+            guard!(is_well, "the etcd operator is degraded or unavailable; mend that first");
+        }
+        None => plan.notes.push("There is no etcd operator, so etcd was not checked.".into()),
+    }
+    Ok(Some(Raised { object: pool.meta, plan }))
+}
+
+fn pause_command(name: &str, paused: bool) -> String {
+    let patch = format!(r#"'{{"spec":{{"paused":{paused}}}}}'"#);
+    format!("oc patch machineconfigpool {} --type merge -p {patch}", quote(name))
+}
