@@ -12,6 +12,7 @@ macro_rules! wire {
         $(#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)] $item)*
     };
 }
+pub(crate) use wire;
 
 wire! {
     pub struct Diagnosis {

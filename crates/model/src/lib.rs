@@ -4,6 +4,7 @@
 
 mod diagnosis;
 mod etcd;
+mod forecast;
 mod lines;
 mod merge;
 mod needs;
@@ -17,6 +18,7 @@ mod time;
 
 pub use diagnosis::*;
 pub use etcd::*;
+pub use forecast::*;
 pub use lines::*;
 pub use merge::{Merge, Store};
 pub use needs::*;

@@ -1,0 +1,182 @@
+//! Disruption budgets that will refuse a drain.
+
+use std::collections::BTreeMap;
+
+use unstick_model::{placement::covers, *};
+
+use super::drain_room::is_evicted;
+use crate::{context::Context, finding::*, outcome::*};
+
+pub const CHECK: Definition = Definition { id: "budgets", core: true, check };
+
+const ID: &str = "drain.pdb-blocked";
+const NEVER: &str =
+    "Delete a budget, relax one that guards a quorum, or drain with --disable-eviction.";
+
+fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
+    cx.only_where_nodes_are_drained()?;
+    cx.expect_all(outcome, "PodDisruptionBudget", "pdb -A");
+    let mut budgets_of = BTreeMap::<_, Vec<&Budget>>::new();
+    let mut unsure = Vec::new();
+    for budget in cx.snapshot.budgets.iter() {
+        let selected: Vec<_> = cx.snapshot.pods.iter().filter(|pod| covers(budget, pod)).collect();
+        // A Pending pod is evicted whatever its budget says.
+        let guarded =
+            |pod: &&Pod| is_evicted(pod) && pod.node.is_some() && pod.state() != "Pending";
+        let pods: Vec<_> = selected.iter().copied().filter(guarded).collect();
+        for pod in &pods {
+            budgets_of.entry((&pod.namespace, &pod.name)).or_default().push(budget);
+        }
+        let expects_pods = selected.is_empty() && budget.healthy.is_some_and(|count| count > 0);
+        match value(&budget.allowed) {
+            Some(0) if !pods.is_empty() || expects_pods => {
+                outcome.findings.push(exhausted(cx, budget, &pods))
+            }
+            Some(0) | None if !budget.whole && budget.expected.is_none() => {
+                unsure.push(&budget.name)
+            }
+            _ => {}
+        }
+    }
+    let shared = budgets_of.iter().filter(|(_, budgets)| budgets.len() > 1);
+    outcome.findings.extend(shared.map(|((_, pod), budgets)| overlapping(cx, pod, budgets)));
+    if !unsure.is_empty() {
+        let why = format!("whether {} would refuse an eviction was not seen", listed(unsure));
+        outcome.gaps.push(Gap::new(why, format!("{} get pdb -A -o yaml", cx.cli)));
+    }
+    let budgets = counted(cx.snapshot.budgets.len(), "budget");
+    outcome.passed = format!("no budget forbids an eviction ({budgets})");
+    Ok(())
+}
+
+fn exhausted(cx: &Context, budget: &Budget, pods: &[&Pod]) -> Finding {
+    let nodes = || pods.iter().filter_map(|pod| pod.node.as_deref());
+    let paused =
+        |name| cx.snapshot.nodes.named(name).and_then(|node| cx.paused_pool_of(node)).is_some();
+    let undrained = !pods.is_empty() && nodes().all(paused);
+    let short =
+        budget.healthy.zip(budget.expected).filter(|(healthy, expected)| healthy < expected);
+    let reason = match short {
+        Some((healthy, expected)) => format!("only {healthy} of its {expected} pods are healthy"),
+        None => "it can spare none of its pods".into(),
+    };
+    let effect = match listed(nodes().collect::<std::collections::BTreeSet<_>>()) {
+        nodes if nodes.is_empty() => "A drain of their nodes will not finish.".into(),
+        nodes if undrained => {
+            format!("A drain of {nodes} will not finish once the pool is unpaused.")
+        }
+        nodes => format!("A drain of {nodes} will not finish."),
+    };
+    let subject = subject("PodDisruptionBudget", budget);
+    let lifted = is_lifted_by_its_operator(budget);
+    let doubt = match &budget.owner {
+        _ if lifted => Some("Its operator normally moves the workload when a drain begins.".into()),
+        Some(owner) => {
+            Some(format!("Its owner, {} {}, may relax it for a drain.", owner.kind, owner.name))
+        }
+        None if !pods.is_empty() && pods.iter().all(|pod| pod.ready == Some(false)) => {
+            Some("Its pods are unready, and its policy for those was not checked.".into())
+        }
+        None => None,
+    };
+    let limits = budget.min_available.iter().chain(&budget.max_unavailable);
+    blocker(ID, subject.clone(), format!("{subject} allows no eviction: {reason}. {effect}"))
+        .warning_if(undrained || lifted)
+        .doubting(doubt)
+        .standing_for(pods.len().max(1))
+        .citing([budget.origin.cite()])
+        .citing(limits.map(Fact::cite).chain(budget.allowed.iter().map(Fact::cite)))
+        .cured_by(make_room(cx, budget, pods, short.is_some()))
+}
+
+/// KubeVirt migrates a guarded machine, and CloudNativePG switches its primary, on a drain.
+fn is_lifted_by_its_operator(budget: &Budget) -> bool {
+    let mut keys = budget.selector.iter().flat_map(|selector| &selector.0).map(|term| &term.key);
+    budget.owner.is_some()
+        && keys.any(|key| key.starts_with("kubevirt.io/") || key.starts_with("cnpg.io/"))
+}
+
+fn make_room(cx: &Context, budget: &Budget, pods: &[&Pod], unhealthy: bool) -> Cure {
+    let (cli, name) = (cx.cli, address("pdb", budget));
+    let cure = if unhealthy {
+        let namespace =
+            budget.namespace.as_deref().map(|name| format!("-n {}", shell::quote(name)));
+        cure("None: the budget stays as it is.").run(
+            "Find the replica that is not ready, and heal it.",
+            format!("{cli} get pods {} -o wide", namespace.as_deref().unwrap_or("-A")),
+        )
+    } else {
+        let patch = match budget.max_unavailable {
+            Some(_) => r#"{"spec":{"maxUnavailable":1}}"#,
+            None => r#"{"spec":{"minAvailable":null,"maxUnavailable":1}}"#,
+        };
+        let workload = pods.first().map_or("the workload".into(), |pod| pod.workload().to_string());
+        cure(format!("While its node is drained, {workload} runs with one pod fewer.")).run(
+            "With the workload's owner, allow one eviction; or add a replica above minAvailable.",
+            format!("{cli} patch {name} --type=merge -p '{patch}'"),
+        )
+    };
+    cure.verify(format!("{cli} get {name}")).never(NEVER)
+}
+
+fn overlapping(cx: &Context, pod: &str, budgets: &[&Budget]) -> Finding {
+    let names = listed(budgets.iter().map(|budget| &budget.name));
+    let summary = format!(
+        "Pod {pod} is selected by more than one budget ({names}). The API refuses to evict such a \
+         pod, whatever the budgets allow."
+    );
+    let show = format!("{} get {} -o yaml", cx.cli, address("pdb", budgets[0]));
+    blocker(ID, subject("PodDisruptionBudget", budgets[0]), summary)
+        .citing(budgets.iter().map(|budget| budget.origin.cite()))
+        .cured_by(
+            cure("None, while each pod keeps one budget.")
+                .run("With their owners, narrow the selectors until each pod has one budget.", show)
+                .verify("unstick preflight")
+                .never(NEVER),
+        )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::*;
+
+    const BLOCKED: &str = "failed drain.pdb-blocked";
+
+    fn result(mut snapshot: Snapshot, allowed: u32, change: fn(&mut Snapshot)) -> String {
+        deploy(&mut snapshot, "web", 1, |_| {});
+        snapshot.budgets.add(budget("web", "web", allowed));
+        change(&mut snapshot);
+        brief(&CHECK, &snapshot, None)
+    }
+
+    #[test]
+    fn a_zero_budget_blocks_only_where_it_guards_a_pod_that_a_drain_evicts() {
+        assert_eq!(result(kubernetes(2), 0, |_| {}), BLOCKED);
+        assert_eq!(result(kubernetes(2), 1, |_| {}), "passed");
+        assert_eq!(result(kubernetes(1), 0, |_| {}), "not-applicable");
+        assert_eq!(result(kubernetes(2), 0, |s| s.pods = Store::default()), "passed");
+        let daemon = |s: &mut Snapshot| {
+            edit(&mut s.pods, "web-5d9c7b-0", |pod| pod.meta.owner = owner("DaemonSet", "web"))
+        };
+        assert_eq!(result(kubernetes(2), 0, daemon), "passed");
+        let paused =
+            |s: &mut Snapshot| edit(&mut s.pools, "worker", |pool| pool.paused = some(true));
+        assert_eq!(result(openshift(), 0, paused), "warning drain.pdb-blocked");
+    }
+
+    #[test]
+    fn a_table_row_is_not_enough_to_tell() {
+        let row = |s: &mut Snapshot| {
+            edit(&mut s.budgets, "web", |b| (b.meta.whole, b.selector) = (false, None))
+        };
+        assert_eq!(result(kubernetes(2), 0, row), "not-checked");
+        assert_eq!(result(kubernetes(2), 1, row), "passed");
+    }
+
+    #[test]
+    fn two_budgets_on_one_pod_block_whatever_they_allow() {
+        assert_eq!(result(kubernetes(2), 1, |s| s.budgets.add(budget("twin", "web", 1))), BLOCKED);
+        assert_eq!(result(kubernetes(2), 1, |s| s.budgets.add(budget("twin", "db", 1))), "passed");
+    }
+}

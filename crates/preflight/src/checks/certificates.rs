@@ -1,0 +1,94 @@
+//! Certificates that have expired, or will before long.
+
+use unstick_model::*;
+
+use crate::{context::Context, finding::*, outcome::*};
+
+pub const CHECK: Definition = Definition { id: "certificates", core: false, check };
+
+/// An update may take this long.
+const DURING_THE_UPDATE: SignedDuration = SignedDuration::from_hours(2 * 24);
+/// Under the 15 days at which OpenShift renews its 30-day certificates by itself.
+const SOON: SignedDuration = SignedDuration::from_hours(14 * 24);
+
+fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
+    let certificates = &cx.snapshot.certificates;
+    let left =
+        |certificate: &Certificate| Some(certificate.expires?.duration_since(cx.snapshot.now()?));
+    for certificate in certificates {
+        match left(certificate) {
+            left if certificate.expired || left.is_some_and(|left| !left.is_positive()) => {
+                outcome.findings.push(expiring(cx, certificate, None));
+            }
+            Some(left) if left < SOON => {
+                outcome.findings.push(expiring(cx, certificate, Some(left)))
+            }
+            _ => {}
+        }
+    }
+    let dated = certificates.iter().filter(|certificate| left(certificate).is_some());
+    let names = listed(dated.map(|certificate| &certificate.name));
+    if names.is_empty() {
+        let why = "no certificate's end date was seen, together with today's";
+        return Err(Gap::new(why, format!("date -u; {}", list_all(cx))).into());
+    }
+    if cx.snapshot.live {
+        let why = "certificates in Secrets and on the nodes are not read".into();
+        outcome.limits.push(NextStep { why, command: list_all(cx).into() });
+    }
+    outcome.passed = format!("valid for {} or more: {names}", spoken(SOON));
+    Ok(())
+}
+
+fn list_all(cx: &Context) -> &'static str {
+    if cx.openshift {
+        r"oc get secrets -A -o custom-columns='NAMESPACE:.metadata.namespace,NAME:.metadata.name,EXPIRES:.metadata.annotations.auth\.openshift\.io/certificate-not-after' | grep -v '<none>'"
+    } else {
+        "sudo kubeadm certs check-expiration"
+    }
+}
+
+/// With no time `left`, it has expired.
+fn expiring(cx: &Context, certificate: &Certificate, left: Option<SignedDuration>) -> Finding {
+    let name = &certificate.name;
+    let (id, summary) = match left {
+        None => ("cert.expired", format!("The certificate {name} has expired.")),
+        Some(left) => {
+            ("cert.expiring", format!("The certificate {name} expires in {}.", spoken(left)))
+        }
+    };
+    let cure = if cx.openshift {
+        cure("Replacing a certificate restarts the pods that serve it.")
+            .then("If you supplied it, replace its Secret. The platform renews its own, as long as the cluster runs.")
+    } else {
+        cure("Each control plane component is down while its static pod restarts.")
+            .run(
+                "Back up /etc/kubernetes. With kubeadm, renew on every control plane node.",
+                "sudo kubeadm certs renew all",
+            )
+            .then("Restart the static pods, one node at a time.")
+    };
+    // A new OpenShift cluster starts with certificates of one day, and renews them by itself.
+    let can_wait = left.is_some_and(|left| cx.openshift || left > DURING_THE_UPDATE);
+    blocker(id, Subject::new("Certificate", None, name), summary)
+        .warning_if(can_wait)
+        .citing([certificate.origin.cite()])
+        .cured_by(cure.verify(list_all(cx)).never("Set a clock back, or replace the CA."))
+}
+
+#[test]
+fn the_nearer_the_end_the_graver() {
+    use crate::fixture::*;
+    let result = |mut snapshot: Snapshot, hours| {
+        let expires = snapshot.now().map(|now| now + SignedDuration::from_hours(hours));
+        let (name, origin) = ("apiserver".into(), origin());
+        snapshot.certificates.push(Certificate { name, expires, expired: false, origin });
+        brief(&CHECK, &snapshot, None)
+    };
+    assert_eq!(result(kubernetes(1), -1), "failed cert.expired");
+    assert_eq!(result(kubernetes(1), 20), "failed cert.expiring");
+    assert_eq!(result(openshift(), 20), "warning cert.expiring");
+    assert_eq!(result(kubernetes(1), 10 * 24), "warning cert.expiring");
+    assert_eq!(result(kubernetes(1), 15 * 24), "passed");
+    assert_eq!(result(Snapshot::default(), 1), "not-checked");
+}

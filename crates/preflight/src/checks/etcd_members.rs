@@ -1,0 +1,144 @@
+//! etcd's member list: no learner, nobody unstarted, and each member at its node's address.
+
+use std::net::IpAddr;
+
+use unstick_model::*;
+
+use crate::{context::Context, finding::*, outcome::*};
+
+pub const CHECK: Definition = Definition { id: "etcd-members", core: false, check };
+
+fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
+    only_own_etcd(cx)?;
+    let members = &cx.snapshot.etcd.members;
+    if members.is_empty() {
+        return Err(Gap::new(
+            "etcd's member list was not seen",
+            etcdctl(cx, "member list -w table"),
+        )
+        .into());
+    }
+    for member in members {
+        let stray = !member.has_started() || member.learner;
+        outcome.findings.extend(if stray {
+            Some(non_voter(cx, member))
+        } else {
+            misplaced(cx, member)
+        });
+    }
+    outcome.passed = format!("{}, no learner", counted(members.len(), "started voter"));
+    Ok(())
+}
+
+pub fn only_own_etcd(cx: &Context) -> Result<(), Stop> {
+    match cx.topology() {
+        Some("External") => Err(Stop::NotApplicable("the control plane is hosted elsewhere")),
+        _ => Ok(()),
+    }
+}
+
+/// The command that runs `etcdctl ARGUMENTS` on this kind of cluster.
+pub fn etcdctl(cx: &Context, arguments: &str) -> String {
+    if !cx.openshift {
+        return format!("etcdctl {arguments}");
+    }
+    let pod =
+        etcd_pods(cx.snapshot).find(|pod| pod.is_serving()).map(|pod| shell::quote(&pod.name));
+    format!(
+        "oc -n openshift-etcd rsh -c etcdctl {} etcdctl {arguments}",
+        pod.as_deref().unwrap_or("etcd-NODE")
+    )
+}
+
+/// The static pods of OpenShift's or kubeadm's members.
+pub fn etcd_pods(snapshot: &Snapshot) -> impl Iterator<Item = &Pod> {
+    snapshot.pods.iter().filter(|pod| {
+        matches!(pod.namespace.as_deref(), Some("openshift-etcd" | "kube-system"))
+            && pod.node.is_some()
+            && pod.name.strip_prefix("etcd-") == pod.node.as_deref()
+    })
+}
+
+fn member_subject(member: &Member) -> Subject {
+    let name = Some(&*member.name).filter(|name| !name.is_empty()).or(member.address());
+    Subject::new("EtcdMember", None, &name.map_or_else(|| member.id.to_string(), Into::into))
+}
+
+fn non_voter(cx: &Context, member: &Member) -> Finding {
+    let (at, list) =
+        (member.address().unwrap_or("an unknown address"), etcdctl(cx, "member list -w table"));
+    let (id, state, cure) = if member.has_started() {
+        let wait = cure("None.")
+            .run("Wait until it has caught up and has been promoted.", &list)
+            .never("Promote it by hand on OpenShift, or remove a learner that is catching up.");
+        ("etcd.learner", "is still a learner", wait)
+    } else {
+        let remove = cure("Removing a member that is about to join makes that join fail.")
+            .run(
+                "If no machine is joining at that address, back up and remove the member.",
+                "unstick fix",
+            )
+            .never("Promote it.");
+        ("etcd.unstarted-member", "was announced but has never started", remove)
+    };
+    let summary = format!(
+        "etcd member {} at {at} {state}. A change of membership is unfinished, and etcd must not be \
+         rolled out until it is.",
+        member.id
+    );
+    blocker(id, member_subject(member), summary)
+        .citing([member.origin.cite()])
+        .cured_by(cure.verify(list))
+}
+
+fn misplaced(cx: &Context, member: &Member) -> Option<Finding> {
+    let address: IpAddr = member.address()?.parse().ok()?;
+    let node = cx.snapshot.nodes.named(&member.name)?;
+    let own: Vec<IpAddr> = node.addresses.iter().filter_map(|text| text.parse().ok()).collect();
+    if own.is_empty() || own.contains(&address) {
+        return None;
+    }
+    let summary = format!(
+        "etcd member {} is registered at {address}, but its node's address is {}. When the update \
+         restarts it, it may not rejoin.",
+        member.name,
+        listed(own.iter().map(IpAddr::to_string)),
+    );
+    let cure = cure("A member is down while its node's address is changed.")
+        .then("Give the node a stable address: the one that etcd has for it.")
+        .then(
+            "If that address is gone for good, back up and replace the member, while quorum holds.",
+        )
+        .verify(etcdctl(cx, "member list -w table"))
+        .never("Change two members at once.");
+    let finding = blocker("etcd.address-mismatch", member_subject(member), summary)
+        .warning_if(!cx.openshift)
+        .doubting((!cx.openshift).then_some("That is harmless if etcd has a network of its own."))
+        .citing([member.origin.cite(), node.origin.cite()]);
+    Some(finding.cured_by(cure))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::*;
+
+    fn result(change: fn(&mut Vec<Member>)) -> String {
+        let mut snapshot = openshift();
+        change(&mut snapshot.etcd.members);
+        brief(&CHECK, &snapshot, None)
+    }
+
+    #[test]
+    fn every_member_is_a_started_voter_at_its_own_address() {
+        assert_eq!(result(|_| {}), "passed");
+        assert_eq!(result(Vec::clear), "not-checked");
+        assert_eq!(result(|m| m[0].learner = true), "failed etcd.learner");
+        assert_eq!(result(|m| m[0].name.clear()), "failed etcd.unstarted-member");
+        assert_eq!(
+            result(|m| m[0].peer_urls[0] = "https://192.0.2.99:2380".into()),
+            "failed etcd.address-mismatch"
+        );
+        assert_eq!(result(|m| m[0].peer_urls[0] = "https://etcd-0.example:2380".into()), "passed");
+    }
+}

@@ -1,0 +1,48 @@
+//! One file for each check.
+
+mod admin_gates;
+mod api_services;
+mod budgets;
+mod certificates;
+mod csrs;
+mod drain_room;
+mod etcd_alarms;
+mod etcd_members;
+mod etcd_quorum;
+mod kubelet_skew;
+mod nodes;
+mod operator_limits;
+mod operators;
+mod pools;
+mod present_faults;
+mod removed_apis;
+mod rollouts;
+mod target;
+mod upgradeable;
+mod webhooks;
+
+use crate::outcome::Definition;
+
+/// In the order to act in. Of two findings with one key, the earlier check's is kept.
+pub const ALL: &[Definition] = &[
+    target::CHECK,
+    etcd_members::CHECK,
+    etcd_alarms::CHECK,
+    etcd_quorum::CHECK,
+    certificates::CHECK,
+    csrs::CHECK,
+    nodes::CHECK,
+    pools::CHECK,
+    webhooks::CHECK,
+    api_services::CHECK,
+    rollouts::CHECK,
+    budgets::CHECK,
+    drain_room::CHECK,
+    admin_gates::CHECK,
+    removed_apis::CHECK,
+    operator_limits::CHECK,
+    kubelet_skew::CHECK,
+    upgradeable::CHECK,
+    present_faults::CHECK,
+    operators::CHECK,
+];

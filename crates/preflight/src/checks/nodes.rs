@@ -1,0 +1,104 @@
+//! Nodes that are not ready, or cordoned.
+
+use unstick_model::*;
+
+use crate::{context::Context, finding::*, outcome::*};
+
+pub const CHECK: Definition = Definition { id: "nodes", core: true, check };
+
+fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
+    cx.expect_all(outcome, "Node", "nodes");
+    let nodes = &cx.snapshot.nodes;
+    for node in nodes.iter() {
+        if node.is_ready() == Some(false) {
+            outcome.findings.push(not_ready(cx, node));
+        } else if node.is_cordoned() {
+            outcome.findings.push(cordoned(cx, node));
+        }
+    }
+    if nodes.is_empty() || nodes.iter().any(|node| node.is_ready().is_none()) {
+        let command = format!("{} get nodes -o yaml", cx.cli);
+        outcome.gaps.push(Gap::new("the readiness of the nodes was not seen", command));
+    }
+    outcome.passed = format!("{} ready and schedulable", counted(nodes.len(), "node"));
+    Ok(())
+}
+
+fn not_ready(cx: &Context, node: &Node) -> Finding {
+    let (cli, name) = (cx.cli, address("node", node));
+    let summary = format!(
+        "Node {} is not ready. It cannot be updated, and every DaemonSet rollout will wait for it.",
+        node.name
+    );
+    let cure = cure("None from looking.")
+        .run("Look for the cause; if the node is rebooting, wait for it.", "unstick diagnose")
+        .run(
+            "Read its conditions, then the kubelet's journal on the host.",
+            format!("{cli} describe {name}"),
+        )
+        .verify(format!("{cli} get {name}"))
+        .never("Reboot or drain a second control plane node meanwhile.");
+    blocker("node.not-ready", subject("Node", node), summary)
+        .citing([node.origin.cite()])
+        .citing(node.condition("Ready").into_iter().flat_map(quotes))
+        .cured_by(cure)
+}
+
+fn cordoned(cx: &Context, node: &Node) -> Finding {
+    let (cli, name) = (cx.cli, shell::quote(&node.name));
+    let (effect, cure) = if node.is_under_update() == Some(true) {
+        let wait = cure("None.")
+            .run("Let that update finish. If it has stopped, find out why.", "unstick diagnose")
+            .never("Uncordon a node that an update is draining.");
+        ("by an update of its pool that has not finished", wait)
+    } else {
+        let adm = if cx.openshift { " adm" } else { "" };
+        let uncordon = cure("Pods return to the node, which someone may have wanted empty.").run(
+            "Ask who cordoned it. If no maintenance is open, uncordon it.",
+            format!("{cli}{adm} uncordon {name}"),
+        );
+        match cx.openshift {
+            true => ("and so uses up its pool's allowance of unavailable nodes", uncordon),
+            false => ("and so cannot take the pods of a drained node", uncordon),
+        }
+    };
+    blocker(
+        "node.cordoned",
+        subject("Node", node),
+        format!("Node {} is cordoned {effect}.", node.name),
+    )
+    .warning_if(cx.paused_pool_of(node).is_some())
+    .citing([node.origin.cite()].into_iter().chain(node.unschedulable.iter().map(Fact::cite)))
+    .cured_by(cure.verify(format!("{cli} get node {name}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::*;
+
+    fn with(change: fn(&mut Node)) -> Snapshot {
+        let mut snapshot = openshift();
+        edit(&mut snapshot.nodes, "worker-1", change);
+        snapshot
+    }
+
+    #[test]
+    fn every_node_must_be_ready_and_schedulable() {
+        let result = |change| brief(&CHECK, &with(change), None);
+        assert_eq!(result(|node| node.unschedulable = some(false)), "passed");
+        assert_eq!(result(|node| node.unschedulable = some(true)), "failed node.cordoned");
+        assert_eq!(result(|node| node.meta.conditions.0[0].status = None), "failed node.not-ready");
+        assert_eq!(result(|node| node.meta.conditions.0.clear()), "not-checked");
+    }
+
+    #[test]
+    fn a_node_under_update_is_not_to_be_uncordoned() {
+        let mut snapshot = with(|node| node.unschedulable = some(true));
+        assert_eq!(first_command(&CHECK, &snapshot, None), "oc adm uncordon worker-1");
+        edit(&mut snapshot.nodes, "worker-1", |node| {
+            node.meta.annotations.insert(format!("{MACHINE_CONFIG}state"), fact("Working".into()));
+        });
+        assert_eq!(first_command(&CHECK, &snapshot, None), "unstick diagnose");
+    }
+}

@@ -1,0 +1,13 @@
+//! What is broken already: the root causes of `diagnose` that no earlier check has reported.
+
+use unstick_model::Role;
+
+use crate::{context::Context, outcome::*};
+
+pub const CHECK: Definition = Definition { id: "present-faults", core: false, check };
+
+fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
+    outcome.findings.extend(cx.diagnosis.with_role(Role::Root).cloned());
+    outcome.passed = "the diagnosis names no other cause".into();
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! Whatever else makes the cluster or an operator say `Upgradeable=False`.
+
+use unstick_model::*;
+
+use crate::{context::Context, finding::*, outcome::*};
+
+pub const CHECK: Definition = Definition { id: "upgradeable", core: true, check };
+
+/// Each is the answer to the `Upgradeable` condition of the operator beside it.
+const EXPLAINED: [(&str, &str); 3] = [
+    ("update.cloud-credential-annotation", "cloud-credential"),
+    ("update.operator-incompatible", "operator-lifecycle-manager"),
+    ("update.kubelet-skew", "kube-apiserver"),
+];
+
+fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
+    cx.only_openshift()?;
+    outcome.findings.extend(cx.snapshot.cluster_version.as_ref().and_then(overridden));
+    let update = cx.minor_update(outcome)?;
+    outcome.findings.extend(cx.diagnosed("update.cloud-credential-annotation", update));
+    let found = |id| cx.diagnosis.findings.iter().any(|finding| finding.id == id);
+    let refusing = cx
+        .snapshot
+        .operators
+        .iter()
+        .filter_map(|o| Some((o, o.condition_is("Upgradeable", false)?)));
+    for (operator, condition) in refusing.clone() {
+        if !EXPLAINED.iter().any(|(id, name)| operator.name == *name && found(*id)) {
+            outcome.findings.push(refusal("ClusterOperator", operator, condition, update.assumed));
+        }
+    }
+    // The ClusterVersion's condition mostly repeats one that is reported above or by another check.
+    if let Some(cluster) = &cx.snapshot.cluster_version
+        && let Some(condition) = cluster.condition_is("Upgradeable", false)
+        && refusing.count() == 0
+        && outcome.findings.is_empty()
+        && !found("update.admin-ack-required")
+        && !EXPLAINED.iter().any(|(id, _)| found(*id))
+    {
+        outcome.findings.push(refusal("ClusterVersion", cluster, condition, update.assumed));
+    }
+    if !update.assumed {
+        cx.cluster_version()?;
+    }
+    outcome.passed = "nothing else refuses a minor update".into();
+    Ok(())
+}
+
+/// Unlike the other reasons, this one stops patch updates too.
+fn overridden(cluster: &ClusterVersion) -> Option<Finding> {
+    let objects = listed(cluster.unmanaged.iter().map(|object| &object.value));
+    let summary = format!(
+        "The ClusterVersion marks {objects} as unmanaged, and refuses updates while it does."
+    );
+    let cure = cure("Local changes to those objects are reverted.")
+        .run(
+            "Save the overrides and the objects, and find out why they were set.",
+            "oc get clusterversion version -o yaml",
+        )
+        .run("Remove the unmanaged entries from spec.overrides.", "oc edit clusterversion version")
+        .verify("oc adm upgrade");
+    let finding = blocker("update.overrides-set", subject("ClusterVersion", cluster), summary)
+        .citing(cluster.unmanaged.iter().map(Fact::cite));
+    (!cluster.unmanaged.is_empty()).then(|| finding.cured_by(cure))
+}
+
+fn refusal(kind: &str, object: &Meta, condition: &Condition, assumed: bool) -> Finding {
+    let subject = subject(kind, object);
+    let reason = words(&condition.reason).map(|reason| format!(" ({reason})")).unwrap_or_default();
+    let summary = format!("{subject} is not upgradeable{reason}, so a minor update is refused.");
+    let cure = cure("It depends on what the message asks for.")
+        .run(
+            "Do what its Upgradeable condition says.",
+            format!("oc describe {}", address(&kind.to_lowercase(), object)),
+        )
+        .verify("oc adm upgrade")
+        .never("Force the update: that also drops the check of its signature.");
+    blocker("update.not-upgradeable", subject, summary)
+        .warning_if(assumed)
+        .citing(quotes(condition))
+        .cured_by(cure)
+}
+
+#[test]
+fn a_refusal_stops_minor_updates_and_an_override_all() {
+    use crate::fixture::*;
+    let mut snapshot = openshift();
+    assert_eq!(brief(&CHECK, &snapshot, Some("4.17")), "passed");
+    edit(&mut snapshot.operators, "etcd", |etcd| set(&mut etcd.meta, "Upgradeable", false));
+    assert_eq!(brief(&CHECK, &snapshot, Some("4.17")), "failed update.not-upgradeable");
+    assert_eq!(brief(&CHECK, &snapshot, Some("4.16.9")), "not-applicable");
+    snapshot.cluster_version.as_mut().unwrap().unmanaged.push(fact("Deployment a/b".into()));
+    assert_eq!(brief(&CHECK, &snapshot, Some("4.16.9")), "failed update.overrides-set");
+}
