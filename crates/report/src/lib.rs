@@ -3,6 +3,8 @@
 //! A [`Report`] lays itself out once, as a [`Page`] of plain strings. Only the writers know a
 //! format, so only they escape, and text from a cluster stays text in all of them.
 
+mod configured;
+mod diff;
 pub mod layout;
 mod page;
 mod privacy;
@@ -10,6 +12,8 @@ mod write;
 
 use serde::{Serialize, de::DeserializeOwned};
 
+pub use configured::{Configured, Ignored, KnownMessage};
+pub use diff::{Diff, Progress, Side};
 pub use page::*;
 pub use privacy::{PrivateNames, mask_secrets, protect};
 pub use write::{Terminal, html, is_web_address, json, markdown, printable, text};

@@ -1,7 +1,7 @@
 //! The command line: it wires the other crates together, and is the only public interface.
 
-mod cluster;
 mod commands;
+mod config;
 mod exit;
 mod input;
 mod output;

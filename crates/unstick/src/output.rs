@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use serde::Serialize;
-use unstick_report::{Detail, Page, PrivateNames, Report, Terminal, printable};
+use unstick_model::Snapshot;
+use unstick_report::{Detail, Page, PrivateNames, Report, Terminal, mask_secrets, printable};
 
 use crate::exit::Result;
 
@@ -48,6 +49,11 @@ pub struct OutputArgs {
 }
 
 impl OutputArgs {
+    /// The names for [`Self::print`], collected only if it will use them.
+    pub fn names_in(&self, snapshot: &Snapshot) -> PrivateNames {
+        if self.redact { PrivateNames::of(snapshot) } else { PrivateNames::default() }
+    }
+
     /// Prints a report with its secrets masked, and with `names` replaced if that was asked for.
     pub fn print<R: Report>(&self, report: &R, names: &PrivateNames) -> Result<()> {
         let report = unstick_report::protect(report, self.redact.then_some(names))?;
@@ -79,7 +85,7 @@ pub fn write(text: &str) -> Result<()> {
 /// Writes a message to stderr. It may quote a cluster or a file name.
 pub fn tell(message: &str) {
     let mut stderr = io::stderr().lock();
-    for line in message.lines() {
+    for line in mask_secrets(message).lines() {
         // With stderr gone there is nobody left to tell.
         let _ = writeln!(stderr, "{}", printable(line));
     }

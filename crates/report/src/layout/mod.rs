@@ -1,8 +1,9 @@
 //! Which blocks each result is made of, and the parts that several results share.
 
 mod catalogue;
-mod chain;
+pub(crate) mod chain;
 mod diagnosis;
+mod diff;
 mod figures;
 mod parts;
 

@@ -1,8 +1,7 @@
-use unstick_report::PrivateNames;
-
 use crate::{
+    config::Config,
     exit::{Outcome, Result},
-    input,
+    input::{self, LimitArgs},
     output::{self, OutputArgs},
 };
 
@@ -23,8 +22,10 @@ impl Args {
         if self.ticket {
             output::write(TICKET)?;
         } else {
-            let snapshot = input::pasted("ticket.txt", TICKET)?;
-            self.output.print(&unstick_rules::diagnose(&snapshot), &PrivateNames::of(&snapshot))?;
+            let config = Config::default();
+            let options = LimitArgs::default().options(&config);
+            let snapshot = input::stream("ticket.txt", TICKET.as_bytes(), &options)?;
+            self.output.print(&config.diagnose(&snapshot), &self.output.names_in(&snapshot))?;
         }
         Ok(Outcome::Well)
     }

@@ -1,8 +1,8 @@
 use unstick_cluster::Unreachable;
 use unstick_model::Snapshot;
-use unstick_report::PrivateNames;
 
 use crate::{
+    config::ConfigArgs,
     exit::{Outcome, Result},
     input::InputArgs,
     output::OutputArgs,
@@ -15,6 +15,8 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
+    config: ConfigArgs,
+    #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
     input: InputArgs,
@@ -22,11 +24,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Outcome> {
-        let (diagnosis, snapshot) = match self.input.snapshot() {
-            Ok(snapshot) => (unstick_rules::diagnose(&snapshot), snapshot),
-            Err(error) => (error.downcast::<Unreachable>()?.diagnosis(), Snapshot::default()),
+        let config = self.config.load()?;
+        let (diagnosis, snapshot) = match self.input.snapshot(&self.input.options(&config)) {
+            Ok(snapshot) => (config.diagnose(&snapshot), snapshot),
+            Err(error) => {
+                (error.downcast::<Unreachable>()?.diagnosis().into(), Snapshot::default())
+            }
         };
-        self.output.print(&diagnosis, &PrivateNames::of(&snapshot))?;
-        Ok(Outcome::well_if(diagnosis.verdict.is_well()))
+        self.output.print(&diagnosis, &self.output.names_in(&snapshot))?;
+        Ok(Outcome::well_if(diagnosis.report.verdict.is_well()))
     }
 }

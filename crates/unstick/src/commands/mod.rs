@@ -1,8 +1,11 @@
 //! One file for each command, with its `Args` and its `run`.
 
+mod completions;
 mod demo;
 mod diagnose;
+mod diff;
 mod explain;
+mod man;
 mod rules;
 
 use crate::exit::{Outcome, Result};
@@ -10,18 +13,24 @@ use crate::exit::{Outcome, Result};
 #[derive(clap::Subcommand)]
 pub enum Command {
     Diagnose(diagnose::Args),
+    Diff(diff::Args),
     Rules(rules::Args),
     Explain(explain::Args),
     Demo(demo::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
     pub fn run(self) -> Result<Outcome> {
         match self {
             Self::Diagnose(args) => args.run(),
+            Self::Diff(args) => args.run(),
             Self::Rules(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Demo(args) => args.run(),
+            Self::Completions(args) => args.run(),
+            Self::Man(args) => args.run(),
         }
     }
 }

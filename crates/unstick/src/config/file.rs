@@ -1,0 +1,114 @@
+//! The file's format, and the line of each mistake in it.
+
+use jiff::civil::Date;
+use serde::Deserialize;
+use serde_saphyr::{SnippetMode, Spanned, UserMessageFormatter};
+
+use super::{Config, ignore, known};
+use crate::suggest;
+
+const VERSION: u32 = 1;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{line}: {what}")]
+pub struct Mistake {
+    line: u64,
+    what: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    version: Option<Spanned<u32>>,
+    ignore: Option<Vec<Ignore>>,
+    known: Option<Vec<Known>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Ignore {
+    cause: Spanned<String>,
+    subject: Option<Spanned<String>>,
+    reason: Spanned<String>,
+    #[serde(alias = "expiry")]
+    expires: Option<Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Known {
+    message: Spanned<String>,
+    summary: Spanned<String>,
+    runbook: Option<Spanned<String>>,
+}
+
+pub fn parse(text: &str) -> Result<Config, Mistake> {
+    let file: File = serde_saphyr::from_str(text).map_err(syntax)?;
+    if let Some(version) = file.version.filter(|version| version.value != VERSION) {
+        let what = format!("this unstick reads version {VERSION}, not {}", version.value);
+        return Err(at(&version, what));
+    }
+    Ok(Config {
+        ignore: file.ignore.into_iter().flatten().map(ignore_entry).collect::<Result<_, _>>()?,
+        known: file.known.into_iter().flatten().map(known_entry).collect::<Result<_, _>>()?,
+    })
+}
+
+fn ignore_entry(entry: Ignore) -> Result<ignore::Entry, Mistake> {
+    let ids = finding_ids();
+    if !ids.iter().any(|id| ignore::matches(&entry.cause.value, id)) {
+        return Err(at(&entry.cause, suggest::unknown_cause(&entry.cause.value, ids.into_iter())));
+    }
+    let date = |day: Spanned<String>| {
+        let what = format!("`{}` is not a date such as 2030-01-31", day.value);
+        day.value.parse::<Date>().map_err(|_| at(&day, what))
+    };
+    Ok(ignore::Entry {
+        line: entry.cause.referenced.line(),
+        cause: entry.cause.value,
+        subject: entry.subject.map(|subject| filled("subject", subject)).transpose()?,
+        reason: filled("reason", entry.reason)?,
+        expires: entry.expires.map(date).transpose()?,
+    })
+}
+
+/// Of causes, and of the symptoms that they lead to.
+fn finding_ids() -> Vec<&'static str> {
+    let causes = unstick_rules::catalogue().into_iter();
+    let mut ids: Vec<_> =
+        causes.flat_map(|cause| [vec![cause.id], cause.can_cause]).flatten().collect();
+    ids.sort_unstable();
+    ids.dedup();
+    ids
+}
+
+fn known_entry(entry: Known) -> Result<known::Entry, Mistake> {
+    if let Some(link) = entry.runbook.as_ref().filter(|l| !unstick_report::is_web_address(&l.value))
+    {
+        return Err(at(link, "`runbook` must be an http:// or https:// address".into()));
+    }
+    Ok(known::Entry {
+        message: filled("message", entry.message)?.leak(),
+        summary: filled("summary", entry.summary)?,
+        runbook: entry.runbook.map(|link| link.value),
+    })
+}
+
+fn filled(key: &str, text: Spanned<String>) -> Result<String, Mistake> {
+    match text.value.trim() {
+        "" => Err(at(&text, format!("`{key}` is empty"))),
+        words => Ok(words.to_owned()),
+    }
+}
+
+fn at<T>(value: &Spanned<T>, what: String) -> Mistake {
+    Mistake { line: value.referenced.line(), what }
+}
+
+fn syntax(error: serde_saphyr::Error) -> Mistake {
+    let mut options = serde_saphyr::RenderOptions::new(&UserMessageFormatter);
+    options.snippets = SnippetMode::Off;
+    let message = error.render_with_options(options);
+    let what = message.rsplit_once(" at line ").map_or(&*message, |(what, _)| what);
+    Mistake { line: error.location().map_or(1, |place| place.line()), what: what.into() }
+}

@@ -1,0 +1,80 @@
+//! Looks for the site's own messages in everything that the cluster said.
+
+use std::collections::BTreeSet;
+
+use unstick_model::{LogNeeds, Meta, Object, Snapshot, Store, Text};
+use unstick_report::KnownMessage;
+
+use super::Config;
+
+const MOST_QUOTES: usize = 3;
+
+#[derive(Debug)]
+pub struct Entry {
+    /// Lives as long as the process, as the readers' phrases must.
+    pub message: &'static str,
+    pub summary: String,
+    pub runbook: Option<String>,
+}
+
+impl Config {
+    /// The rules' phrases and the site's own.
+    pub fn log_needs(&self) -> LogNeeds<'static> {
+        let with_known = |phrases: &[&'static str]| -> &'static [&'static str] {
+            let known = self.known.iter().map(|entry| entry.message);
+            Vec::leak(phrases.iter().copied().chain(known).collect())
+        };
+        let needs = unstick_rules::log_needs();
+        LogNeeds {
+            pod_phrases: with_known(needs.pod_phrases),
+            host_phrases: with_known(needs.host_phrases),
+        }
+    }
+}
+
+pub fn found_in(snapshot: &Snapshot, entries: &[Entry]) -> Vec<KnownMessage> {
+    let found = |entry: &Entry| {
+        let quotes: BTreeSet<_> = messages(snapshot)
+            .filter(|text| text.contains(entry.message))
+            .map(|text| text.origin.cite_phrase(entry.message))
+            .collect();
+        (!quotes.is_empty()).then(|| KnownMessage {
+            message: entry.message.into(),
+            summary: entry.summary.clone(),
+            runbook: entry.runbook.clone(),
+            count: quotes.len().try_into().unwrap_or(u32::MAX),
+            evidence: quotes.into_iter().take(MOST_QUOTES).collect(),
+        })
+    };
+    entries.iter().filter_map(found).collect()
+}
+
+fn messages(snapshot: &Snapshot) -> impl Iterator<Item = &Text> {
+    let of_objects = objects(snapshot).flat_map(|meta| {
+        let conditions = meta.conditions.0.iter().flat_map(|c| c.reason.iter().chain(&c.message));
+        conditions.chain(&meta.notes.0).chain(meta.annotations.values())
+    });
+    let of_containers = (snapshot.pods.iter().flat_map(|pod| &pod.containers.0))
+        .flat_map(|container| container.message.iter().chain(&container.last_message));
+    of_objects
+        .chain(of_containers)
+        .chain(snapshot.events.iter().map(|event| &event.message))
+        .chain(snapshot.lines.iter().map(|line| &line.text))
+}
+
+fn objects(snapshot: &Snapshot) -> impl Iterator<Item = &Meta> {
+    fn all<T: Object>(store: &Store<T>) -> impl Iterator<Item = &Meta> {
+        store.iter().map(Object::meta)
+    }
+    (snapshot.cluster_version.iter().map(Object::meta))
+        .chain(all(&snapshot.operators))
+        .chain(all(&snapshot.static_pod_operators))
+        .chain(all(&snapshot.nodes))
+        .chain(all(&snapshot.machines))
+        .chain(all(&snapshot.pools))
+        .chain(all(&snapshot.pods))
+        .chain(all(&snapshot.budgets))
+        .chain(all(&snapshot.api_services))
+        .chain(snapshot.workloads().map(|(_, workload)| workload.meta()))
+        .chain(snapshot.resources.values().flat_map(all))
+}

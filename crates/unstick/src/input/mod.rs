@@ -1,0 +1,66 @@
+//! From the inputs on the command line to one Snapshot.
+
+mod cluster;
+mod limits;
+mod progress;
+
+use std::{io::Read, path::PathBuf};
+
+use unstick_cluster::{ConnectError, ReadOptions};
+use unstick_model::Snapshot;
+use unstick_sources::Options;
+
+pub use cluster::{ClusterArgs, duration};
+pub use limits::LimitArgs;
+
+use crate::{
+    config::Config,
+    exit::{Error, Result},
+};
+
+#[derive(clap::Args)]
+pub struct InputArgs {
+    /// A text file, `-` for stdin, a folder or an archive. Several are merged. With none, the
+    /// current cluster is read
+    #[arg(value_name = "INPUT", conflicts_with_all = ["kubeconfig", "context"])]
+    pub inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    pub cluster: ClusterArgs,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}
+
+impl InputArgs {
+    /// What a diagnosis needs read.
+    pub fn options(&self, config: &Config) -> Options {
+        self.limits.options(config)
+    }
+
+    pub fn snapshot(&self, options: &Options) -> Result<Snapshot> {
+        if self.inputs.is_empty() {
+            let wanted = ReadOptions { preflight: options.api_request_counts };
+            return self.cluster.read(wanted).map_err(with_hint);
+        }
+        files(&self.inputs, options)
+    }
+}
+
+/// Whoever gave no input may not have meant a cluster.
+fn with_hint(error: Error) -> Error {
+    let hint = "To read pasted output or a dump instead, give its path, or `-` for stdin.";
+    match error.downcast_ref() {
+        Some(ConnectError::NoKubeconfig(_)) => format!("{error}\n{hint}").into(),
+        _ => error,
+    }
+}
+
+/// Merges files, folders and archives, and shows a terminal how far it is.
+pub fn files(_paths: &[PathBuf], options: &Options) -> Result<Snapshot> {
+    let _options = Options { progress: progress::bar(), ..options.clone() };
+    Err("no reader is built yet".into())
+}
+
+/// Reads an input that has no path to open.
+pub fn stream(_name: &str, _bytes: impl Read + Send, _options: &Options) -> Result<Snapshot> {
+    Ok(Snapshot::default())
+}
