@@ -4,10 +4,12 @@ mod commands;
 mod config;
 mod exit;
 mod input;
+#[cfg(test)]
+mod manual;
 mod output;
 mod suggest;
 
-use std::process::ExitCode;
+use std::{env, ffi::OsString, path::Path, process::ExitCode};
 
 use clap::Parser;
 
@@ -29,5 +31,14 @@ Examples:
 Exit status: 0 all is well, 1 something needs attention, 2 bad usage or unreadable input.";
 
 fn main() -> ExitCode {
-    exit::code(Cli::parse().command.run())
+    let mut arguments = env::args_os();
+    let program = arguments.next().map_or("unstick".into(), as_typed);
+    exit::code(Cli::parse_from([program].into_iter().chain(arguments)).command.run())
+}
+
+/// Run as a plugin, the file is `kubectl-unstick` but the user typed `kubectl unstick`.
+fn as_typed(program: OsString) -> OsString {
+    let file = Path::new(&program).file_stem().and_then(|name| name.to_str());
+    let client = file.and_then(|name| name.strip_suffix("-unstick"));
+    client.map(|client| format!("{client} unstick").into()).unwrap_or(program)
 }

@@ -1,0 +1,109 @@
+//! The HTML report in a real browser: `cargo test -p unstick --test browser`.
+
+mod chromium;
+
+use std::process::Command;
+
+use chromium::Chromium;
+use serde_json::{Value, json};
+use unstick_model::Diagnosis;
+use unstick_report::{Configured, Detail, Report};
+
+fn sample() -> Configured<Diagnosis> {
+    serde_json::from_str(include_str!("../../../report/tests/fixtures/report-v1.json")).unwrap()
+}
+
+fn open(report: &impl Report) -> Chromium {
+    Chromium::open(&unstick_report::html(&report.page(Detail::Full)))
+}
+
+fn assert_self_contained(browser: &Chromium) {
+    let requests = browser.events("Network.requestWillBeSent");
+    let urls = requests.iter().map(|sent| sent["request"]["url"].as_str().unwrap());
+    let urls: Vec<_> = urls.filter(|url| !url.starts_with("data:")).collect();
+    assert!(urls.len() == 1 && urls[0].ends_with("report.html"), "{urls:?}");
+    for trouble in ["Runtime.exceptionThrown", "Log.entryAdded"] {
+        assert_eq!(browser.events(trouble), Vec::<&Value>::new());
+    }
+}
+
+#[test]
+fn the_demo_draws_its_chain_and_asks_for_nothing() {
+    let demo = Command::new(env!("CARGO_BIN_EXE_unstick")).args(["demo", "-o", "html"]).output();
+    let mut browser = Chromium::open(&String::from_utf8(demo.unwrap().stdout).unwrap());
+    let root = browser.evaluate("document.querySelector('.box').innerText");
+    assert!(root.as_str().unwrap().contains("rollout.host-port-deadlock"), "{root}");
+    assert_self_contained(&browser);
+}
+
+#[test]
+fn each_arrow_joins_two_boxes_and_no_box_covers_another() {
+    let mut browser = open(&sample());
+    let measured = browser.evaluate(
+        "const boxes = [...document.querySelectorAll('.box')].map(b => b.getBoundingClientRect());
+         const at = (path, length, side) => {
+           const p = path.getPointAtLength(length).matrixTransform(path.getScreenCTM());
+           return boxes.findIndex(b => Math.hypot(b[side] - p.x, b.y + b.height / 2 - p.y) < 2);
+         };
+         const meet = (a, b) => a != b && a.x < b.right && b.x < a.right && a.y < b.bottom && b.y < a.bottom;
+         ({ arrows: [...document.querySelectorAll('.graph path')]
+              .map(path => [at(path, 0, 'right'), at(path, path.getTotalLength(), 'left')]),
+            covered: boxes.some(a => boxes.some(b => meet(a, b))) })",
+    );
+    let arrows = [[0, 1], [1, 2], [0, 3], [5, 4], [0, 4]];
+    assert_eq!(measured, json!({"arrows": arrows, "covered": false}));
+
+    let phone = json!({"width": 380, "height": 700, "deviceScaleFactor": 1, "mobile": false});
+    browser.call("Emulation.setDeviceMetricsOverride", phone);
+    assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= 380"), true);
+}
+
+#[test]
+fn the_keyboard_opens_evidence_and_copies_a_command() {
+    let report = sample();
+    let mut browser = open(&report);
+    let opened = "document.querySelector(':popover-open')?.innerText ?? ''";
+    browser.tab_to(".box.effect");
+    browser.press("Enter");
+    assert!(browser.evaluate(opened).as_str().unwrap().contains("ticket.txt:20"));
+    browser.press("Escape");
+    assert_eq!(browser.evaluate(opened), "");
+
+    let clipboard = json!({"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]});
+    browser.call("Browser.grantPermissions", clipboard);
+    browser.tab_to(".copy");
+    browser.press("Enter");
+    let first_step = &report.report.findings[0].remedy.as_ref().unwrap().steps[0];
+    assert_eq!(browser.evaluate("navigator.clipboard.readText()"), json!(first_step.command));
+}
+
+#[test]
+fn it_follows_the_systems_theme_until_the_button_is_pressed() {
+    let mut browser = open(&sample());
+    let is_dark = "getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0] < 128";
+    for (scheme, dark) in [("light", false), ("dark", true)] {
+        let media = json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]});
+        browser.call("Emulation.setEmulatedMedia", media);
+        assert_eq!(browser.evaluate(is_dark), dark);
+    }
+    browser.tab_to("#theme");
+    browser.press("Enter");
+    assert_eq!(browser.evaluate(is_dark), false);
+}
+
+#[test]
+fn markup_from_a_cluster_is_shown_and_not_run() {
+    let markup = "\"></title><img src=x onerror=window.ran=1><script>window.ran=1</script>";
+    let mut report = sample();
+    report.report.headline = markup.into();
+    for finding in &mut report.report.findings {
+        finding.subject.name = markup.into();
+        finding.evidence[0].text = markup.into();
+    }
+    let mut browser = open(&report);
+    let seen = browser.evaluate(
+        "[document.querySelector('h1').textContent, document.images.length, 'ran' in window]",
+    );
+    assert_eq!(seen, json!([markup, 0, false]));
+    assert_self_contained(&browser);
+}

@@ -1,0 +1,47 @@
+use crate::{CONFIG_V1, Desk, HEALTHY, REPORT_V1};
+
+fn desk() -> Desk {
+    let desk = Desk::new().with("healthy.txt", HEALTHY).with("v1.json", REPORT_V1);
+    desk.run("unstick diagnose ticket.txt -o json > saved.json");
+    desk
+}
+
+#[test]
+fn only_a_new_root_gives_1() {
+    let desk = desk();
+    for (inputs, list, progress, code) in [
+        ("ticket.txt healthy.txt", "resolved", "moved", 0),
+        ("healthy.txt ticket.txt", "new", "moved", 1),
+        ("saved.json ticket.txt", "unchanged", "unmoved", 0),
+        ("saved.json - < ticket.txt", "unchanged", "unmoved", 0),
+        ("ticket.txt - < saved.json", "unchanged", "unmoved", 0),
+    ] {
+        let ran = desk.run(&format!("unstick diff -o json {inputs}"));
+        let diff = ran.json();
+        assert_eq!(diff[list][0]["id"], "rollout.host-port-deadlock", "{inputs}");
+        assert_eq!((&diff["progress"], ran.code), (&progress.into(), code), "{inputs}");
+    }
+}
+
+#[test]
+fn a_report_saved_by_version_1_still_opens() {
+    let diff = desk().run("unstick diff v1.json healthy.txt -o json").json();
+    assert_eq!(diff["resolved"][0]["id"], "network.cni-down");
+}
+
+#[test]
+fn todays_configuration_judges_both_sides() {
+    let desk = desk().with("site.yaml", CONFIG_V1);
+    assert_eq!(desk.run("unstick diff healthy.txt saved.json --config site.yaml").code, 0);
+    desk.run("unstick diagnose ticket.txt --config site.yaml -o json > ignoring.json");
+    assert_eq!(desk.run("unstick diff ignoring.json ticket.txt").code, 0);
+}
+
+#[test]
+fn a_damaged_or_later_report_is_refused() {
+    let desk = desk().with("cut.json", &REPORT_V1.as_bytes()[..900]);
+    let desk = desk.with("v2.json", REPORT_V1.replace(r#""schema": 1"#, r#""schema": 2"#));
+    desk.run("unstick diff cut.json ticket.txt").assert_refused("cut.json: not a report");
+    desk.run("unstick diff v2.json ticket.txt").assert_refused("v2.json: the report has schema 2");
+    desk.run("unstick diff - -").assert_refused("only one");
+}

@@ -1,0 +1,49 @@
+//! The published schemas are the types' own, and real output meets them.
+
+use std::{env, fs};
+
+use schemars::{JsonSchema, SchemaGenerator};
+use serde_json::Value;
+use unstick_model::Diagnosis;
+use unstick_report::{Configured, Diff};
+
+use crate::{CONFIG_V1, Desk, HEALTHY, REPORT_V1, repository};
+
+/// Returns a check against `schema/COMMAND.json`, which must be the schema of `T`.
+fn published<T: JsonSchema>(command: &str) -> impl Fn(&Value) -> Result<(), String> + use<T> {
+    let path = repository().join(format!("schema/{command}.json"));
+    let mut schema = SchemaGenerator::default().into_root_schema_for::<T>();
+    schema.insert("title".into(), format!("unstick {command} --output json").into());
+    let generated = unstick_report::json(&schema).unwrap();
+    if env::var_os("UPDATE_SCHEMA").is_some() {
+        fs::write(&path, &generated).unwrap();
+    }
+    let is_current = fs::read_to_string(&path).is_ok_and(|text| text == generated);
+    assert!(is_current, "schema/{command}.json is stale: run this test with UPDATE_SCHEMA=1");
+
+    let mut schemas = boon::Schemas::new();
+    let index = boon::Compiler::new().compile(path.to_str().unwrap(), &mut schemas).unwrap();
+    move |output| schemas.validate(output, index).map_err(|error| format!("{error:#}"))
+}
+
+fn desk() -> Desk {
+    Desk::new().with("healthy.txt", HEALTHY).with("site.yaml", CONFIG_V1).with("v1.json", REPORT_V1)
+}
+
+#[test]
+fn diagnose() {
+    let (check, desk) = (published::<Configured<Diagnosis>>("diagnose"), desk());
+    for inputs in ["ticket.txt", "healthy.txt", "ticket.txt --redact --config site.yaml"] {
+        check(&desk.run(&format!("unstick diagnose {inputs} -o json")).json()).unwrap();
+    }
+    let mut saved: Value = serde_json::from_str(REPORT_V1).unwrap();
+    check(&saved).unwrap();
+    saved["findings"][0]["role"] = "culprit".into();
+    assert!(check(&saved).is_err());
+}
+
+#[test]
+fn diff() {
+    let check = published::<Configured<Diff>>("diff");
+    check(&desk().run("unstick diff v1.json ticket.txt -o json").json()).unwrap();
+}
