@@ -67,16 +67,13 @@ fn known(known: &KnownMessage) -> Block {
 fn ignored(ignored: &[Ignored], detail: Detail) -> Option<Block> {
     let (effects, named): (Vec<_>, Vec<_>) =
         ignored.iter().partition(|entry| entry.finding.role == Role::Effect);
-    let (shown, rest) = detail.fit(&named, 10);
-    let item = |Ignored { finding, reason, expires }: &Ignored| {
+    let item = |Ignored { finding, reason, expires }: &&Ignored| {
         let until = expires.as_ref().map_or(String::new(), |day| format!(" (until {day})"));
         vec![Block::Paragraph(format!("{} on {}: {reason}{until}", finding.id, finding.subject))]
     };
-    let mut blocks = vec![Block::List(shown.iter().copied().map(item).collect())];
-    blocks.extend(rest);
     let mut title = format!("{} by the configuration", counted(named.len(), "finding"));
     if !effects.is_empty() {
         title += &format!(", with {}", counted(effects.len(), "effect"));
     }
-    (!ignored.is_empty()).then(|| Block::section(Tone::Plain, "Ignored", &title, blocks))
+    Some(Block::section(Tone::Plain, "Ignored", &title, detail.list(&named, 10, item)?))
 }

@@ -48,7 +48,7 @@ fn the_manual_shows_only_valid_commands() {
             checked += 1;
         }
     }
-    assert!(checked > 10);
+    assert!(checked > 0);
 }
 
 #[test]

@@ -72,24 +72,28 @@ fn branch(reached: &Reached) -> Branch {
 
 fn unexplained(diagnosis: &Diagnosis, detail: Detail) -> Option<Block> {
     let symptoms: Vec<_> = diagnosis.with_role(Role::Unexplained).collect();
-    let (shown, rest) = detail.fit(&symptoms, 10);
-    let item = |finding: &&Finding| {
-        let quotes = finding.evidence.iter().take(1).cloned().collect();
-        vec![Block::paragraph(&finding.summary), Block::Evidence(quotes)]
-    };
-    let blocks = [Block::List(shown.iter().map(item).collect())].into_iter().chain(rest).collect();
+    let item = |finding: &&Finding| briefly(finding, finding.summary.clone(), 1, detail);
     let title = format!("{} that no cause accounts for", counted(symptoms.len(), "symptom"));
-    (!symptoms.is_empty()).then(|| Block::section(Tone::Caution, "Unexplained", &title, blocks))
+    let list = detail.list(&symptoms, 10, item)?;
+    Some(Block::section(Tone::Caution, "Unexplained", &title, list))
 }
 
 fn warnings(diagnosis: &Diagnosis, detail: Detail) -> Option<Block> {
     let warnings: Vec<_> = diagnosis.with_role(Role::Warning).collect();
-    let (shown, rest) = detail.fit(&warnings, 6);
-    let item =
-        |finding: &&Finding| vec![Block::Paragraph(format!("{}: {}", finding.id, finding.summary))];
-    let blocks = [Block::List(shown.iter().map(item).collect())].into_iter().chain(rest).collect();
-    let title = "these leave the verdict alone";
-    (!warnings.is_empty()).then(|| Block::section(Tone::Caution, "Warnings", title, blocks))
+    let item = |warning: &&Finding| {
+        briefly(warning, format!("{}: {}", warning.id, warning.summary), 0, detail)
+    };
+    let list = detail.list(&warnings, 6, item)?;
+    Some(Block::section(Tone::Caution, "Warnings", "these leave the verdict alone", list))
+}
+
+/// `text` and a finding's first `quotes`; where there is room, all its evidence and its remedy.
+fn briefly(finding: &Finding, text: String, quotes: usize, detail: Detail) -> Vec<Block> {
+    let is_full = detail == Detail::Full;
+    let quotes = finding.evidence.iter().take(if is_full { usize::MAX } else { quotes });
+    let mut blocks = vec![Block::Paragraph(text), Block::Evidence(quotes.cloned().collect())];
+    blocks.extend(finding.remedy.iter().filter(|_| is_full).flat_map(remedy));
+    blocks
 }
 
 /// How far the verdict reaches.

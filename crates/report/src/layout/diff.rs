@@ -79,7 +79,5 @@ fn section(
         let summary = (finding.role == Role::Root).then(|| Block::Note(finding.summary.clone()));
         [name].into_iter().chain(summary).collect()
     };
-    let (shown, rest) = detail.fit(findings, 16);
-    let blocks = [Block::List(shown.iter().map(item).collect())].into_iter().chain(rest).collect();
-    (!findings.is_empty()).then(|| Block::section(tone, label, title, blocks))
+    Some(Block::section(tone, label, title, detail.list(findings, 16, item)?))
 }

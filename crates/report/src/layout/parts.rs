@@ -45,6 +45,18 @@ impl Detail {
         let note = format!("… and {} more; -o html and -o json list all.", items.len() - room);
         (&items[..room], Some(Block::Note(note)))
     }
+
+    /// The items that [fit](Self::fit) as a bulleted list, or nothing if there are none.
+    pub fn list<T>(
+        self,
+        items: &[T],
+        on_screen: usize,
+        item: impl Fn(&T) -> Vec<Block>,
+    ) -> Option<Vec<Block>> {
+        let (shown, rest) = self.fit(items, on_screen);
+        let list = Block::List(shown.iter().map(item).collect());
+        (!items.is_empty()).then(|| [list].into_iter().chain(rest).collect())
+    }
 }
 
 /// The fields `never`, `repair`, `risk` and `verify`. What must not be done comes before the
@@ -85,12 +97,10 @@ pub fn next_steps(next: &[NextStep]) -> Option<Block> {
 
 /// What could not be read.
 pub fn skipped(skipped: &[Skipped], detail: Detail) -> Option<Block> {
-    let (shown, rest) = detail.fit(skipped, 5);
     let item = |part: &Skipped| {
         let line = part.line.map_or(String::new(), |line| format!(":{line}"));
         vec![Block::Paragraph(format!("{}{line}: {}", part.source, part.reason))]
     };
-    let blocks = [Block::List(shown.iter().map(item).collect())].into_iter().chain(rest).collect();
     let title = format!("{} of the input could not be read", counted(skipped.len(), "part"));
-    (!skipped.is_empty()).then(|| Block::section(Tone::Caution, "Skipped", &title, blocks))
+    Some(Block::section(Tone::Caution, "Skipped", &title, detail.list(skipped, 5, item)?))
 }

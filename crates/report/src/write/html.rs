@@ -9,6 +9,9 @@ use crate::{Arrow, Block, Branch, Figure, Graph, Page, Tone};
 /// A cell of the graph's grid, and the box in it, in the units of its drawing. See `report.css`.
 const CELL: (usize, usize) = (100, 88);
 const BOX: (usize, usize) = (84, 76);
+/// How far from its box an arrow may turn, and how far before its goal it turns for the last time.
+const LANES: [usize; 3] = [8, 5, 2];
+const LAST_STRETCH: usize = 5;
 
 pub fn html(page: &Page) -> String {
     printable_lines(&Document { page }.to_string()) + "\n"
@@ -66,13 +69,16 @@ impl Drawing<'_> {
             (shown.column * CELL.0, shown.row * CELL.1 + BOX.1 / 2)
         };
         let ((from_x, from_y), (to_x, to_y)) = (left_middle(arrow.from), left_middle(arrow.to));
-        let half_gap = (CELL.0 - BOX.0) / 2;
-        let out = format!("M{} {from_y}h{half_gap}", from_x + BOX.0);
+        // Neighbouring causes take different lanes, so that their arrows do not merge.
+        let above = self.graph.boxes[..arrow.from].iter();
+        let column = self.graph.boxes[arrow.from].column;
+        let lane = LANES[above.filter(|other| other.column == column).count() % LANES.len()];
+        let out = format!("M{} {from_y}h{lane}", from_x + BOX.0);
         if to_x == from_x + CELL.0 {
             return format!("{out}V{to_y}H{to_x}");
         }
         let below = to_y + CELL.1 / 2;
-        format!("{out}V{below}H{}V{to_y}H{to_x}", to_x.saturating_sub(half_gap / 2))
+        format!("{out}V{below}H{}V{to_y}H{to_x}", to_x.saturating_sub(LAST_STRETCH))
     }
 
     fn is_pointed_at(&self, index: &usize) -> bool {

@@ -9,8 +9,18 @@ pub fn markdown(page: &Page) -> String {
 }
 
 fn blocks(blocks: &[Block]) -> String {
-    let parts = blocks.iter().map(block).filter(|part| !part.is_empty());
-    parts.collect::<Vec<_>>().join("\n\n")
+    let runs = blocks.chunk_by(|a, b| matches!((a, b), (Block::Command(_), Block::Command(_))));
+    let parts = runs.map(|run| if let [only] = run { block(only) } else { commands(run) });
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+/// Commands that follow each other share a fence.
+fn commands(run: &[Block]) -> String {
+    let lines = run.iter().filter_map(|block| match block {
+        Block::Command(command) => Some(printable_lines(command)),
+        _ => None,
+    });
+    fenced("sh", &lines.collect::<Vec<_>>().join("\n"))
 }
 
 fn block(block: &Block) -> String {
@@ -41,7 +51,8 @@ fn section(section: &Section) -> String {
 }
 
 fn field(label: &str, inner: &[Block]) -> String {
-    let runs_on = matches!(inner.first(), Some(Block::Paragraph(_) | Block::Note(_)));
+    let runs_on =
+        matches!(inner.first(), Some(Block::Paragraph(_) | Block::Note(_) | Block::Link(_)));
     let gap = if runs_on { " " } else { "\n\n" };
     format!("**{}:**{gap}{}", crate::layout::capitalised(label), blocks(inner))
 }
