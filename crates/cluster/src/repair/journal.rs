@@ -153,21 +153,23 @@ impl Journal {
             Some(known) => known.clone_from(entry),
             None => self.entries.push(entry.clone()),
         }
+        while self.entries.len() > KEPT_ENTRIES
+            && self.forget_one(now, |old| old.id != entry.id && !old.is_recent(now))
+        {}
         loop {
             let text = serde_json::to_string(self).unwrap_or_default();
-            let too_large = text.len() > MOST_BYTES;
-            // Failures outlive successes, since they are what stops a repair being tried again.
-            let spare = (self.entries.iter().enumerate())
-                .filter(|(_, old)| old.id != entry.id && old.state != State::Unfinished)
-                .filter(|(_, old)| too_large || !old.is_recent(now))
-                .min_by_key(|(_, old)| (old.is_recent(now), old.state == State::Failed, old.id));
-            match spare {
-                Some((at, _)) if too_large || self.entries.len() > KEPT_ENTRIES => {
-                    self.entries.remove(at);
-                }
-                _ => return text,
+            if text.len() <= MOST_BYTES || !self.forget_one(now, |old| old.id != entry.id) {
+                return text;
             }
         }
+    }
+
+    /// Failures outlive successes, since they are what stops a repair being tried again.
+    fn forget_one(&mut self, now: Timestamp, may_go: impl Fn(&Entry) -> bool) -> bool {
+        let spare = (self.entries.iter().enumerate())
+            .filter(|(_, old)| old.state != State::Unfinished && may_go(old))
+            .min_by_key(|(_, old)| (old.is_recent(now), old.state == State::Failed, old.id));
+        spare.map(|(at, _)| at).map(|at| self.entries.remove(at)).is_some()
     }
 }
 

@@ -53,7 +53,7 @@ fn pruning_keeps_what_budgets_and_resuming_need() {
     journal.put(&entry(300, State::Repaired, 0), now);
     assert_eq!(journal.started_in_last_hour("test.cause", now), 151);
 
-    journal.entries.iter_mut().for_each(|entry| entry.message = "x".repeat(8000));
+    journal.entries.iter_mut().for_each(|entry| entry.message = "x".repeat(3400));
     assert!(journal.put(&entry(301, State::Failed, 0), now).len() <= 512 * 1024);
     assert_eq!((journal.unfinished().count(), journal.next_id()), (1, 302));
 }

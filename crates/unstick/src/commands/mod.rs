@@ -5,6 +5,7 @@ mod demo;
 mod diagnose;
 mod diff;
 mod explain;
+mod fix;
 mod man;
 mod rules;
 
@@ -14,6 +15,7 @@ use crate::exit::{Outcome, Result};
 pub enum Command {
     Diagnose(diagnose::Args),
     Diff(diff::Args),
+    Fix(fix::Args),
     Rules(rules::Args),
     Explain(explain::Args),
     Demo(demo::Args),
@@ -26,6 +28,7 @@ impl Command {
         match self {
             Self::Diagnose(args) => args.run(),
             Self::Diff(args) => args.run(),
+            Self::Fix(args) => args.run(),
             Self::Rules(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Demo(args) => args.run(),

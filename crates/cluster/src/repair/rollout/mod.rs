@@ -24,8 +24,8 @@ use self::{
     view::{Phase, Rollout, Set},
 };
 use super::{
-    Api, Error, Journal, Patience, Plan, Record, Repair, Result, Run, Settings, error::guard,
-    run::Write,
+    Api, Entry, Error, Journal, Patience, Plan, Record, Repair, Result, Run, Settings, StepState,
+    error::guard, run::Write,
 };
 
 pub(super) const HOST_PORT: &str = "rollout.host-port-deadlock";
@@ -76,7 +76,10 @@ impl FinishRollout {
         }
         let clearance = guards::check(&self.api, &rollout, cluster, &self.cause).await?;
         let mut plan = self.describe(&rollout, clearance)?;
-        let failed_before = journal.failures(&plan).next().map(|entry| {
+        let cost_a_pod = |entry: &&Entry| {
+            entry.last_taken(TAKE_DOWN).is_some_and(|step| step.state == StepState::Failed)
+        };
+        let failed_before = journal.failures(&plan).find(cost_a_pod).map(|entry| {
             format!("Repair {} of this same revision failed: {}.", entry.id, entry.message)
         });
         if let Some(note) = failed_before {

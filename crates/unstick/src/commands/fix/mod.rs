@@ -1,0 +1,113 @@
+mod ending;
+mod history;
+mod runbook;
+mod session;
+mod summary;
+mod terminal;
+
+use std::{env, fs, time::Duration};
+
+use unstick_cluster::{
+    block_on,
+    repair::{DEFAULT_NAMESPACE, Settings},
+};
+use unstick_model::shell::quote;
+
+use self::session::Session;
+use crate::{
+    config::ConfigArgs,
+    exit::{Outcome, Result},
+    input::{ClusterArgs, duration},
+    output::OutputArgs,
+};
+
+/// Plan, confirm, apply and verify a repair on the current cluster
+///
+/// Shows each plan and its risk, and asks. Without a terminal or --yes it changes nothing. A cause
+/// that it cannot repair itself gets a runbook. Exits 0 if the cause was repaired, if there is
+/// nothing to repair, or if --dry-run has a plan, and 1 if a cause remains.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Show the plan and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Repair only this finding, which may be a warning. `--dry-run` shows the keys
+    #[arg(long, value_name = "KEY")]
+    finding: Option<String>,
+    /// Agree to every `safe` repair; with --finding, also to that one if it is `confirm`
+    #[arg(short, long)]
+    yes: bool,
+    /// After finishing a deadlocked rollout, set its maxUnavailable to 1 so that it cannot recur
+    #[arg(long)]
+    lasting: bool,
+    /// How long a new pod may take to become ready [default: the Deployment's progress deadline]
+    #[arg(long, value_name = "DURATION", value_parser = timeout)]
+    start_timeout: Option<Duration>,
+    /// Print the journal of earlier repairs, with how to undo each step, and change nothing
+    #[arg(long, conflicts_with_all = ["dry_run", "yes", "lasting", "start_timeout"])]
+    history: bool,
+    /// Where the journal and the Lease live. Everyone who repairs a cluster must use the same
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_NAMESPACE, value_parser = namespace)]
+    journal_namespace: String,
+    #[command(flatten)]
+    config: ConfigArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    cluster: ClusterArgs,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Outcome> {
+        let config = self.config.load()?;
+        block_on(async {
+            let session = Session::new(&self, config, self.cluster.options().connect().await?);
+            if self.history { session.print_history().await } else { session.run().await }
+        })
+    }
+
+    fn settings(&self) -> Settings {
+        let user = env::var("USER").unwrap_or_else(|_| "someone".into());
+        let host = fs::read_to_string("/etc/hostname").or_else(|_| env::var("HOSTNAME"));
+        let place = host.map_or(String::new(), |host| format!(" on {}", host.trim()));
+        Settings {
+            namespace: self.journal_namespace.clone(),
+            lasting: self.lasting,
+            start_timeout: self.start_timeout,
+            ..Settings::new(format!("fix by {user}{place}"))
+        }
+    }
+
+    /// The flags that a suggested command must repeat to mean the same cluster and plan.
+    fn kept_flags(&self) -> String {
+        let kubeconfig = self.cluster.kubeconfig.as_ref().map(|file| file.display().to_string());
+        let journal = Some(self.journal_namespace.clone()).filter(|name| name != DEFAULT_NAMESPACE);
+        let flags = [
+            ("kubeconfig", kubeconfig),
+            ("context", self.cluster.context.clone()),
+            ("journal-namespace", journal),
+        ];
+        let given = flags
+            .into_iter()
+            .filter_map(|(flag, value)| Some(format!(" --{flag} {}", quote(&value?))));
+        given.chain(self.lasting.then(|| " --lasting".into())).collect()
+    }
+
+    fn picks(&self, key: &str) -> bool {
+        self.finding.as_deref().is_none_or(|picked| picked == key)
+    }
+}
+
+/// Zero, which is "no limit" to kubectl, would here give up on every new pod.
+fn timeout(text: &str) -> std::result::Result<Duration, String> {
+    let limit = duration(text)?;
+    let is_sensible = (1..=86_400).contains(&limit.as_secs());
+    is_sensible.then_some(limit).ok_or_else(|| "expected from 1s to 24h".into())
+}
+
+fn namespace(name: &str) -> std::result::Result<String, &'static str> {
+    let is_label = (1..=63).contains(&name.len())
+        && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
+        && name.trim_matches('-') == name;
+    is_label.then(|| name.into()).ok_or("expected lower-case letters, digits and inner dashes")
+}

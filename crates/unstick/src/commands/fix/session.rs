@@ -1,0 +1,261 @@
+//! One run of `fix`: what is unfinished, then each cause in turn, then what is left.
+
+use std::{cell::RefCell, sync::Arc};
+
+use unstick_cluster::{
+    Connection, ReadOptions, Unreachable,
+    repair::{Entry, Error, Journal, Repair, Runner},
+};
+use unstick_model::{Confidence, Diagnosis, Finding, Remedy, Role, Safety, Step};
+use unstick_report::{Detail, PrivateNames, Report, Terminal};
+
+use super::{
+    Args,
+    history::History,
+    summary::{Item, Outcome, Summary, sentence},
+    terminal::{Person, stop_signal},
+};
+use crate::{
+    config::Config,
+    exit::{self, Result},
+    output::{Format, tell},
+};
+
+pub struct Session<'a> {
+    pub args: &'a Args,
+    config: Config,
+    pub connection: Connection,
+    pub runner: Runner,
+    names: RefCell<PrivateNames>,
+    /// The runner that holds a lock, and must be given time to release it.
+    active: RefCell<Option<Runner>>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(args: &'a Args, config: Config, connection: Connection) -> Self {
+        let runner = Runner::new(connection.client.clone(), args.settings(), Arc::new(Person));
+        let (names, active) = Default::default();
+        Self { args, config, connection, runner, names, active }
+    }
+
+    pub async fn print_history(&self) -> Result<exit::Outcome> {
+        // Says at once why an API server does not answer, and learns the names to redact.
+        self.diagnose().await?;
+        let mut journal = self.runner.journal().await?;
+        journal.entries.retain(|entry| self.args.picks(&entry.key));
+        let history = History { place: self.runner.journal_place(), journal };
+        self.args.output.print(&history, &self.names.borrow())?;
+        Ok(exit::Outcome::Well)
+    }
+
+    pub async fn run(&self) -> Result<exit::Outcome> {
+        let interrupted = async {
+            stop_signal().await;
+            if let Some(runner) = self.active.take() {
+                runner.interrupt();
+                stop_signal().await;
+            }
+        };
+        let (summary, is_well) = tokio::select! {
+            ended = self.repair() => ended?,
+            () = interrupted => {
+                tell("\ninterrupted");
+                return Ok(exit::Outcome::NeedsAttention);
+            }
+        };
+        self.args.output.print(&summary, &self.names.borrow())?;
+        Ok(exit::Outcome::well_if(is_well))
+    }
+
+    pub(super) async fn diagnose(&self) -> std::result::Result<Diagnosis, Unreachable> {
+        let snapshot = self.connection.read(ReadOptions::default()).await?;
+        self.names.replace(self.args.output.names_in(&snapshot));
+        Ok(self.config.diagnose(&snapshot).report)
+    }
+
+    async fn repair(&self) -> Result<(Summary, bool)> {
+        let mut diagnosis = match self.diagnose().await {
+            Ok(diagnosis) => diagnosis,
+            Err(unreachable) => {
+                let mut summary = Summary::new(&self.connection.server, Vec::new());
+                summary.headline = sentence(&format!("nothing was changed: {unreachable}"));
+                summary.next = unreachable.diagnosis().next;
+                return Ok((summary, false));
+            }
+        };
+        self.check_key(&diagnosis)?;
+        let mut items = self.resume().await?;
+        if !items.is_empty() {
+            self.refresh(&mut diagnosis, &items).await;
+        }
+        let resumed = items.len();
+        for finding in diagnosis.findings.iter().filter(|finding| self.is_wanted(finding)) {
+            let stops = |(at, item): (usize, &Item)| {
+                item.outcome.halts() || at >= resumed && item.outcome == Outcome::Stopped
+            };
+            if items.iter().enumerate().any(stops) {
+                break;
+            }
+            let is_waiting = |item: &Item| item.key == finding.key && item.entry.is_none();
+            if !items.iter().any(is_waiting) {
+                items.push(self.attend_to(finding, &diagnosis).await?);
+            }
+        }
+        self.refresh(&mut diagnosis, &items[resumed..]).await;
+        Ok(self.summarise(items, &diagnosis))
+    }
+
+    pub(super) fn is_wanted(&self, finding: &Finding) -> bool {
+        self.args.finding.as_ref().map_or(finding.role == Role::Root, |key| *key == finding.key)
+    }
+
+    /// A key that is not found may have healed. One that could never be found is a mistake.
+    fn check_key(&self, diagnosis: &Diagnosis) -> Result<()> {
+        let Some(key) = &self.args.finding else { return Ok(()) };
+        let is_cause = |id: &str| unstick_rules::catalogue().iter().any(|cause| cause.id == id);
+        let is_plausible =
+            matches!(Vec::from_iter(key.split('/'))[..], [id, _, _, ..] if is_cause(id));
+        if is_plausible || diagnosis.findings.iter().any(|finding| finding.key == *key) {
+            return Ok(());
+        }
+        let known = diagnosis.findings.iter().filter(|finding| finding.remedy.is_some());
+        let known: String = known.map(|finding| format!("\n  {}", finding.key)).collect();
+        let here = if known.is_empty() { "" } else { ". This cluster has:" };
+        Err(format!("--finding {key}: expected a key, CAUSE/KIND/[NAMESPACE/]NAME{here}{known}")
+            .into())
+    }
+
+    /// Diagnoses again if something was cured.
+    async fn refresh(&self, diagnosis: &mut Diagnosis, items: &[Item]) {
+        let cured: Vec<_> = items.iter().filter(|item| item.outcome.is_cured()).collect();
+        if cured.is_empty() {
+            return;
+        }
+        match self.diagnose().await {
+            Ok(fresh) => *diagnosis = fresh,
+            Err(unreachable) => {
+                tell(&format!("warning: {unreachable}"));
+                diagnosis
+                    .findings
+                    .retain(|finding| cured.iter().all(|item| item.key != finding.key));
+            }
+        }
+    }
+
+    /// A journal that cannot be read still allows a plan. Applying it will be refused.
+    async fn journal_of(&self, runner: &Runner) -> Journal {
+        runner.journal().await.unwrap_or_else(|error| {
+            tell(&format!("warning: earlier repairs are not known: {error}"));
+            Journal::default()
+        })
+    }
+
+    async fn resume(&self) -> Result<Vec<Item>> {
+        let journal = self.runner.journal().await.unwrap_or_default();
+        let Some(entry) = journal.unfinished().find(|entry| self.args.picks(&entry.key)) else {
+            return Ok(Vec::new());
+        };
+        let mut item = offer_to_resume(entry);
+        if !self.consent(&mut item).await? {
+            return Ok(vec![item]);
+        }
+        let resuming = self.runner.resume(|unfinished| unfinished.id == entry.id);
+        Ok(match self.while_active(&self.runner, resuming).await {
+            Ok(reports) => (reports.into_iter())
+                .map(|report| Item::new(&report.key, Outcome::Unfinished, "").reported(report))
+                .collect(),
+            Err(busy @ Error::Busy(_)) => vec![item.ended(Outcome::Busy, busy)],
+            Err(error) => vec![item.ended(Outcome::Unfinished, error)],
+        })
+    }
+
+    async fn attend_to(&self, finding: &Finding, diagnosis: &Diagnosis) -> Result<Item> {
+        let refused = |reason: String| Ok(Item::new(&finding.key, Outcome::Refused, reason));
+        if finding.confidence == Confidence::Possible {
+            return refused(format!(
+                "this is only a lead, so it is not acted on: {}",
+                finding.summary
+            ));
+        }
+        match (self.runner.repair_for(finding), &finding.remedy, finding.caused_by.first()) {
+            (Some(repair), ..) => self.carry_out(&self.runner, &*repair, finding).await,
+            (None, Some(remedy), _) => self.guide(finding, remedy, diagnosis).await,
+            (None, None, Some(cause)) => refused(format!("this is a symptom of {}", cause.key)),
+            (None, None, None) => refused("no remedy is known for this".into()),
+        }
+    }
+
+    /// Plans, asks and applies.
+    async fn carry_out(
+        &self,
+        runner: &Runner,
+        repair: &dyn Repair,
+        finding: &Finding,
+    ) -> Result<Item> {
+        let plan = match repair.plan(&self.journal_of(runner).await).await {
+            Ok(Some(plan)) => plan,
+            Ok(None) => return Ok(Item::new(&finding.key, Outcome::Healed, "the cause went away")),
+            Err(reason) => return Ok(Item::new(&finding.key, Outcome::Refused, reason)),
+        };
+        let mut item = Item::planned(&plan, &finding.summary);
+        if !self.consent(&mut item).await? {
+            return Ok(item);
+        }
+        Ok(item.reported(self.while_active(runner, runner.apply(repair, &plan, |_| Ok(()))).await))
+    }
+
+    async fn while_active<T>(&self, runner: &Runner, work: impl Future<Output = T>) -> T {
+        self.active.replace(Some(runner.clone()));
+        let result = work.await;
+        self.active.take();
+        result
+    }
+
+    /// Shows the plan of `item`, unless the summary will. If the answer is no, `item` says why.
+    async fn consent(&self, item: &mut Item) -> Result<bool> {
+        let Args { dry_run, yes, ref finding, .. } = *self.args;
+        let is_safe = item.plan.as_ref().is_some_and(|plan| plan.safety == Safety::Safe);
+        let is_agreed = yes && (is_safe || finding.is_some());
+        if dry_run {
+            return Ok(false);
+        }
+        if !is_agreed && !Person::is_present() {
+            item.outcome = Outcome::Unconfirmed;
+            return Ok(false);
+        }
+        self.show(item, "This is the plan.")?;
+        if is_agreed || Person::agrees("Apply it?").await {
+            return Ok(true);
+        }
+        *item = item.clone().ended(Outcome::Declined, "the answer was no");
+        Ok(false)
+    }
+
+    /// On stderr where stdout must hold a single document.
+    pub(super) fn show(&self, item: &Item, headline: &str) -> Result<()> {
+        let summary = Summary::new(&self.connection.server, vec![item.clone()]);
+        let summary = Summary { headline: headline.into(), ..summary };
+        if self.args.output.output.format == Format::Text {
+            self.args.output.print(&summary, &self.names.borrow())?;
+            return crate::output::write("\n");
+        }
+        let page = unstick_report::protect(&summary, None)?.page(Detail::Screen);
+        tell(&unstick_report::text(&page, Terminal::PLAIN));
+        Ok(())
+    }
+}
+
+fn offer_to_resume(entry: &Entry) -> Item {
+    let description = "See its last step through, then check every guard again and do the rest";
+    let plan = Remedy {
+        safety: entry.safety,
+        risk: "As when it was agreed to. If it is still running elsewhere, it is left alone."
+            .into(),
+        steps: vec![Step { description: description.into(), command: None }],
+        verify: Vec::new(),
+        never: Vec::new(),
+    };
+    let (id, actors) = (entry.id, entry.actors.join(", "));
+    let message = format!("repair {id} ({actors}, {:.0}) is unfinished", entry.started);
+    Item { plan: Some(plan), ..Item::new(&entry.key, Outcome::Planned, message) }
+}
