@@ -28,6 +28,21 @@ pub enum Error {
     DifferentClusters { first: String, first_id: String, second: String, second_id: String },
 }
 
+impl Error {
+    /// The cause without the place, for an input that is skipped while others are read.
+    pub(crate) fn reason(&self) -> String {
+        match self {
+            Self::Io { error, .. } => error.to_string(),
+            Self::Empty { .. } => "the file is empty".into(),
+            Self::Binary { .. } => "the file is binary".into(),
+            Self::Unrecognised { .. } => "nothing in it is about a cluster".into(),
+            Self::Damaged { reason, .. } => reason.clone(),
+            Self::TooLarge { limit, .. } => limit.to_string(),
+            Self::DifferentClusters { .. } => self.to_string(),
+        }
+    }
+}
+
 /// A limit that was passed, with its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
@@ -36,6 +51,7 @@ pub enum Limit {
     TotalBytes(u64),
     Files(u64),
     Nesting,
+    Values,
     Aliases,
 }
 
@@ -52,6 +68,10 @@ impl fmt::Display for Limit {
                     "nested deeper than the limit of {} levels",
                     crate::tree::MAX_DEPTH
                 );
+            }
+            Self::Values => {
+                let limit = crate::tree::MAX_NODES;
+                return write!(f, "one document holds more than the limit of {limit} values");
             }
             Self::Aliases => {
                 let limit = crate::tree::MAX_ALIASED_NODES;

@@ -3,12 +3,17 @@
 //! Input is untrusted: readers return facts and problems together, work within stated limits, and
 //! never write to disk or keep the contents of a Secret.
 
+mod dump;
 mod error;
 pub mod kinds;
 pub mod live;
+pub mod logs;
 pub mod objects;
 mod options;
+mod read;
 pub mod tree;
 
+pub use dump::read_stream;
 pub use error::{Error, Limit};
 pub use options::{Limits, Options, Progress};
+pub use read::read;

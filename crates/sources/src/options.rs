@@ -55,7 +55,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             text_bytes: 256 << 20,
-            member_bytes: 2 << 30,
+            member_bytes: 1 << 30,
             total_bytes: 1 << 40,
             files: 5_000_000,
         }

@@ -10,7 +10,7 @@ use x509_parser::{
 
 use super::parts::Parts;
 
-pub const NOT_AFTER: &str = "auth.openshift.io/certificate-not-after";
+const NOT_AFTER: &str = "auth.openshift.io/certificate-not-after";
 
 fn first_pem(base64: &str) -> Option<Pem> {
     Some(parse_x509_pem(&STANDARD.decode(base64.trim()).ok()?).ok()?.1)

@@ -16,7 +16,7 @@ mod workload;
 
 use std::{cell::Cell, collections::BTreeSet};
 
-use unstick_model::{Meta, Snapshot};
+use unstick_model::{Meta, Snapshot, Timestamp};
 
 use self::{
     field::{Field, Scope},
@@ -51,6 +51,12 @@ pub struct Found {
     pub kinds: BTreeSet<&'static str>,
     /// A List was among them, and it was neither cut off nor one page of several.
     pub whole_list: bool,
+    /// A List was typed (`PodList`), as the API server's are and those of `oc get` are not.
+    pub typed_list: bool,
+    /// Those of the objects that rules read.
+    pub namespaces: BTreeSet<String>,
+    /// The newest report of a node, which is at most minutes older than the capture.
+    pub heartbeat: Option<Timestamp>,
 }
 
 /// Adds one document to `snapshot`.
@@ -107,6 +113,7 @@ impl<'a> Reader<'a> {
             let hint = item_hint(kind, hint);
             let more = node.get("metadata").and_then(|metadata| metadata.get("continue")?.as_str());
             self.found.whole_list |= !node.cut && more.is_none_or(str::is_empty);
+            self.found.typed_list |= item_hint(kind, Hint::default()).kind.is_some();
             self.found.kinds.extend(hint.kind.and_then(Kind::named).map(|kind| kind.name));
             self.found.recognised += usize::from(kind.is_some() || hint.kind.is_some());
             items.items().iter().for_each(|item| self.read_as(item, hint));
@@ -159,6 +166,14 @@ impl<'a> Reader<'a> {
         } else {
             let parts = Parts::of(root, kind, !node.cut && !hint.partial);
             let Some(meta) = parts.meta(kind, &hint) else { return false };
+            if let Some(name) = &meta.namespace
+                && !self.found.namespaces.contains(name)
+            {
+                self.found.namespaces.insert(name.clone());
+            }
+            if kind.name == "Node" {
+                self.found.heartbeat = self.found.heartbeat.max(node::heartbeat(&parts));
+            }
             self.store(kind.name, meta, &parts);
         }
         latest.get().into_iter().for_each(|time| self.snapshot.saw_time(time));

@@ -1,6 +1,6 @@
 //! Nodes, Machines and certificate requests.
 
-use unstick_model::{Csr, Fact, Machine, Meta, Node, Taint};
+use unstick_model::{Csr, Fact, Machine, Meta, Node, Taint, Timestamp};
 
 use super::{certificate, field::Field, parts::Parts, pod_spec::resources};
 
@@ -22,6 +22,12 @@ pub fn node(meta: Meta, Parts { root, metadata, spec, status, whole }: &Parts) -
         allocatable: resources(status.get("allocatable")),
         all_labels: *whole && metadata.get("labels").exists(),
     }
+}
+
+/// `None` unless the node is Ready: one that is down stopped reporting at some earlier time.
+pub fn heartbeat(parts: &Parts) -> Option<Timestamp> {
+    let is_ready = |item: &Field| item.get("type").is("Ready") && item.get("status").is_true();
+    parts.status.get("conditions").items().find(is_ready)?.get("lastHeartbeatTime").time()
 }
 
 fn addresses(status: Field) -> Vec<String> {

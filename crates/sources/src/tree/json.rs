@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Entry, MAX_DEPTH, Node, Parsed, SyntaxError, TakeItem, Value};
+use super::{Entry, MAX_DEPTH, MAX_NODES, Node, Parsed, SyntaxError, TakeItem, Value};
 use crate::Limit;
 
 /// Reads one value after another, to the end of `text`.
@@ -11,7 +11,7 @@ pub fn parse(text: &str) -> Parsed<'_> {
 }
 
 pub fn parse_taking<'a>(text: &'a str, take: TakeItem<'_, 'a>) -> Parsed<'a> {
-    let mut parser = Parser { text, at: 0, line: 1, error: None, take };
+    let mut parser = Parser { text, at: 0, line: 1, nodes: 0, error: None, take };
     let mut documents = Vec::new();
     while parser.error.is_none() && parser.peek().is_some() {
         documents.extend(parser.node(0, None));
@@ -21,7 +21,8 @@ pub fn parse_taking<'a>(text: &'a str, take: TakeItem<'_, 'a>) -> Parsed<'a> {
 
 /// Reads the first value only, and says how many bytes that took.
 pub fn parse_first(text: &str) -> (Parsed<'_>, usize) {
-    let mut parser = Parser { text, at: 0, line: 1, error: None, take: &mut |_, _| false };
+    let mut parser =
+        Parser { text, at: 0, line: 1, nodes: 0, error: None, take: &mut |_, _| false };
     let documents = parser.node(0, None).into_iter().collect();
     (Parsed { documents, error: parser.error }, parser.at)
 }
@@ -30,6 +31,8 @@ struct Parser<'t, 'a> {
     text: &'a str,
     at: usize,
     line: u32,
+    /// Since the last item was taken.
+    nodes: usize,
     error: Option<SyntaxError>,
     take: TakeItem<'t, 'a>,
 }
@@ -66,7 +69,12 @@ impl<'a> Parser<'_, 'a> {
     fn node(&mut self, depth: usize, list_head: Option<&[Entry<'a>]>) -> Option<Node<'a>> {
         let first = self.peek();
         let (start, line) = (self.at, self.line);
+        self.nodes += 1;
         let value = match first {
+            _ if self.nodes > MAX_NODES => {
+                self.error = Some(SyntaxError::refused(line, Limit::Values));
+                return None;
+            }
             Some(b'{' | b'[') if depth == MAX_DEPTH => {
                 self.error = Some(SyntaxError::refused(line, Limit::Nesting));
                 return None;
@@ -115,9 +123,10 @@ impl<'a> Parser<'_, 'a> {
         self.at += 1;
         let (mut items, mut first) = (Vec::new(), true);
         while self.has_next(b']', std::mem::take(&mut first)) {
-            let item = self.node(depth + 1, None);
-            items
-                .extend(item.filter(|item| !list_head.is_some_and(|head| (self.take)(item, head))));
+            match (self.node(depth + 1, None), list_head) {
+                (Some(item), Some(head)) if (self.take)(&item, head) => self.nodes = 0,
+                (item, _) => items.extend(item),
+            }
         }
         items
     }

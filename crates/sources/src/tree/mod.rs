@@ -12,6 +12,8 @@ use crate::Limit;
 
 /// The deepest nesting of maps and lists. API objects stay under 40.
 pub const MAX_DEPTH: usize = 128;
+/// The most values held at once, which bounds memory. Each item of a List counts alone.
+pub const MAX_NODES: usize = 5_000_000;
 /// The most values that YAML anchors and aliases may copy in one text.
 pub const MAX_ALIASED_NODES: usize = 100_000;
 

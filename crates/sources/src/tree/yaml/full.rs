@@ -1,18 +1,15 @@
-//! YAML with positions.
+//! All of YAML, through `granit-parser`.
 
 use std::{borrow::Cow, collections::HashMap};
 
 use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, Span};
 
-use super::{MAX_ALIASED_NODES, MAX_DEPTH, Node, Parsed, SyntaxError, TakeItem, Value};
-use crate::Limit;
+use crate::{
+    Limit,
+    tree::{MAX_ALIASED_NODES, MAX_DEPTH, MAX_NODES, Node, Parsed, SyntaxError, TakeItem, Value},
+};
 
-/// Reads every document of `text`.
-pub fn parse(text: &str) -> Parsed<'_> {
-    parse_taking(text, &mut |_, _| false)
-}
-
-pub fn parse_taking<'a>(text: &'a str, take: TakeItem<'_, 'a>) -> Parsed<'a> {
+pub fn parse<'a>(text: &'a str, take: TakeItem<'_, 'a>) -> Parsed<'a> {
     let mut builder = Builder {
         text,
         take,
@@ -20,6 +17,7 @@ pub fn parse_taking<'a>(text: &'a str, take: TakeItem<'_, 'a>) -> Parsed<'a> {
         documents: Vec::new(),
         anchors: HashMap::new(),
         aliased: 0,
+        nodes: 0,
         end: 0,
     };
     let error = builder.build().err();
@@ -58,6 +56,8 @@ struct Builder<'t, 'a> {
     documents: Vec<Node<'a>>,
     anchors: HashMap<usize, Node<'a>>,
     aliased: usize,
+    /// Since the last item was taken.
+    nodes: usize,
     /// Where the last value ended.
     end: usize,
 }
@@ -82,7 +82,9 @@ impl<'a> Builder<'_, 'a> {
 
     fn accept(&mut self, event: Event<'a>, span: Span) -> Result<(), Limit> {
         let (start, end) = (Start::from(span.start), Start::from(span.end).at);
+        self.nodes += 1;
         match event {
+            _ if self.nodes > MAX_NODES => Err(Limit::Values),
             Event::Scalar { value, style, anchor_id, .. } => {
                 self.end = self.end.max(end);
                 let null = matches!(style, ScalarStyle::Plain { .. })
@@ -125,6 +127,12 @@ impl<'a> Builder<'_, 'a> {
         self.open.pop().map_or(Ok(()), |open| self.add(open.value, open.start, open.anchor, cut))
     }
 
+    /// Appending the output of several commands to one file repeats the first key, with no `---`.
+    fn restarts_document(&self, key: &Node) -> bool {
+        let [Open { value: Value::Map(entries), .. }] = &self.open[..] else { return false };
+        entries.first().is_some_and(|first| key.as_str() == Some(&first.0))
+    }
+
     /// Counts a copy of `value`, placed at `depth`, against the limits.
     fn charge(&mut self, value: &Value, depth: usize) -> Result<(), Limit> {
         let weight = |text: &str| text.len() / size_of::<Node>();
@@ -154,7 +162,7 @@ impl<'a> Builder<'_, 'a> {
             (Some((_, key)), _) => *key,
             (None, _) => own,
         };
-        let raw = self.text.get(start.at..self.end).unwrap_or_default().trim_end();
+        let raw = self.text.get(start.at..self.end).unwrap_or_default().trim_ascii_end();
         let node = Node { value, line: start.line, raw, cut };
         if anchor != 0 {
             self.charge(&node.value, 0)?;
@@ -165,7 +173,15 @@ impl<'a> Builder<'_, 'a> {
             && name == "items"
             && (self.take)(&node, head)
         {
+            self.nodes = 0;
             return Ok(());
+        }
+        if key.is_none() && self.restarts_document(&node) {
+            let (end, next) = (self.end, self.text[..own.at].trim_ascii_end().len());
+            self.end = next;
+            self.close(false)?;
+            self.end = end;
+            self.begin(Value::Map(vec![]), own, 0)?;
         }
         match (self.open.last_mut(), key) {
             (None, _) if node.value == Value::Null => {}

@@ -1,0 +1,189 @@
+//! Joins the pieces of one input, in the order of their paths.
+
+use std::{collections::HashSet, sync::Arc};
+
+use unstick_model::{About, Context, Moment, Snapshot, Voice};
+
+use super::{
+    Job, capture,
+    coverage::Coverage,
+    layout::{Layout, Role},
+    piece::Piece,
+};
+use crate::Error;
+
+/// Namespaces and name prefixes of the pods that log other things' faults while they serve.
+const WITNESSES: &[(&str, &str)] = &[
+    ("openshift-etcd", "etcd-"),
+    ("kube-system", "etcd-"),
+    ("openshift-machine-config-operator", "machine-config-controller-"),
+    ("openshift-machine-config-operator", "machine-config-daemon-"),
+    ("openshift-dns", "dns-"),
+    ("kube-system", "coredns-"),
+    ("openshift-cluster-version", "cluster-version-operator-"),
+];
+
+/// Whether a pod's log can bear on the present. A healthy pod's errors are history.
+pub fn log_matters(snapshot: &Snapshot, namespace: &str, name: &str) -> bool {
+    WITNESSES.iter().any(|witness| namespace == witness.0 && name.starts_with(witness.1))
+        || match snapshot.pods.get(Some(namespace), name) {
+            Some(pod) => !pod.is_serving() && !pod.is_finished(),
+            None => !snapshot.lists_all("Pod", Some(namespace)),
+        }
+}
+
+/// `read_logs` may add the logs that it put off until the pods were known.
+pub fn finish(
+    job: &Job,
+    read_logs: impl FnOnce(&Snapshot) -> Result<(), Error>,
+) -> Result<Snapshot, Error> {
+    let mut pieces = in_order(job.take_pieces());
+    let coverage = Coverage::of(&pieces);
+    pieces.retain(|piece| {
+        let is_objects = piece.member.role == Role::Document && piece.recognised;
+        is_objects || !piece.member.is_clutter(|folder| coverage.roots.contains_key(folder))
+    });
+    check_one_cluster(&pieces)?;
+    let mut snapshot = Snapshot::default();
+    join_facts(&mut pieces, &mut snapshot);
+    coverage.apply(job.name, &mut snapshot);
+    date(job, &coverage, &pieces, &mut snapshot);
+
+    read_logs(&snapshot)?;
+    let mut logs = job.take_pieces();
+    join_facts(&mut logs, &mut snapshot);
+    pieces.append(&mut logs);
+    let mut pieces = in_order(pieces);
+    pieces.iter_mut().for_each(|piece| add_lines(piece, &mut snapshot));
+
+    if snapshot.lines.is_empty() && !pieces.iter().any(|piece| piece.recognised) {
+        return Err(why_nothing(job, pieces));
+    }
+    drop_repeated_events(&mut snapshot);
+    snapshot.skipped.sort();
+    snapshot.skipped.dedup();
+    Ok(snapshot)
+}
+
+/// An archive may hold one path twice; then the facts decide which comes first.
+fn in_order(mut pieces: Vec<Piece>) -> Vec<Piece> {
+    let first_line =
+        |piece: &Piece| piece.picked.first().map(|line| (line.number, line.text.clone()));
+    let content = |piece: &Piece| piece.facts.as_ref().map(|facts| format!("{facts:?}"));
+    pieces.sort_by(|a, b| {
+        (a.member.path.cmp(&b.member.path))
+            .then_with(|| a.facts.is_some().cmp(&b.facts.is_some()))
+            .then_with(|| first_line(a).cmp(&first_line(b)))
+            .then_with(|| content(a).cmp(&content(b)))
+    });
+    pieces
+}
+
+fn check_one_cluster(pieces: &[Piece]) -> Result<(), Error> {
+    let mut ids = (pieces.iter())
+        .filter_map(|piece| Some((&piece.member.path, piece.facts.as_ref()?.cluster_id()?)));
+    let Some(first) = ids.next() else { return Ok(()) };
+    ids.find(|other| other.1 != first.1).map_or(Ok(()), |second| {
+        Err(Error::DifferentClusters {
+            first: first.0.to_string(),
+            first_id: first.1.to_owned(),
+            second: second.0.to_string(),
+            second_id: second.1.to_owned(),
+        })
+    })
+}
+
+fn join_facts(pieces: &mut [Piece], snapshot: &mut Snapshot) {
+    // A damaged object is no loss if the List that repeats it is whole.
+    let all_facts = pieces.iter().filter_map(|piece| piece.facts.as_ref());
+    let lists: HashSet<_> = all_facts.flat_map(|facts| facts.listed.iter().cloned()).collect();
+    for piece in pieces {
+        let Some(mut facts) = piece.facts.take() else { continue };
+        if let Role::Object { kind, namespace } = &piece.member.role
+            && !facts.lost.is_empty()
+            && lists.contains(&(kind.name.to_owned(), namespace.clone()))
+        {
+            snapshot.skipped.append(&mut facts.skipped);
+            continue;
+        }
+        snapshot.absorb(*facts);
+    }
+}
+
+fn date(job: &Job, coverage: &Coverage, pieces: &[Piece], snapshot: &mut Snapshot) {
+    let heartbeat = pieces.iter().filter_map(|piece| piece.heartbeat).max();
+    let dates = coverage.roots.iter().filter_map(|(folder, layout)| {
+        let name = format!("{}/{folder}", job.name);
+        match layout {
+            Layout::Inspect => None,
+            Layout::Insights => capture::of_insights(&name, heartbeat, snapshot.latest),
+            Layout::SupportBundle => capture::of_support_bundle(&name, heartbeat),
+        }
+    });
+    snapshot.captured = snapshot.captured.or(dates.max());
+}
+
+fn add_lines(Piece { member, picked, .. }: &mut Piece, snapshot: &mut Snapshot) {
+    let (picked, now) = (std::mem::take(picked).into_iter(), snapshot.now());
+    match &member.role {
+        Role::HostLog { node } => {
+            snapshot
+                .lines
+                .extend(picked.map(|line| line.into_host_line(&member.path, node.as_deref(), now)));
+        }
+        Role::PodLog { namespace, pod, container }
+            if picked.len() > 0 && log_matters(snapshot, namespace, pod) =>
+        {
+            let about = About {
+                kind: Some("Pod".into()),
+                namespace: Some(namespace.clone()),
+                name: Some(pod.clone()),
+                container: container.clone(),
+                node: snapshot.pods.get(Some(namespace), pod).and_then(|pod| pod.node.clone()),
+            };
+            let context = Arc::new(Context { voice: Voice::Log, about, command: None });
+            for line in picked.map(|line| line.into_pod_line(&member.path, &context)) {
+                if let Some(Moment::At(time)) = line.time {
+                    snapshot.saw_time(time);
+                }
+                snapshot.lines.push(line);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The most telling failure: a limit, then damage, then the rest.
+fn why_nothing(job: &Job, pieces: Vec<Piece>) -> Error {
+    let alone = pieces.len() == 1;
+    let failures = pieces.into_iter().filter_map(|piece| piece.failure);
+    let ranked = failures.filter_map(|error| match error {
+        Error::TooLarge { .. } => Some((0, error)),
+        Error::Damaged { .. } | Error::Io { .. } => Some((1, error)),
+        _ => alone.then_some((2, error)),
+    });
+    let first = ranked.min_by_key(|(rank, _)| *rank).map(|(_, error)| error);
+    first.unwrap_or(Error::Unrecognised { input: job.name.to_owned() })
+}
+
+/// Overlapping dumps hold the same events.
+pub fn drop_repeated_events(snapshot: &mut Snapshot) {
+    let mut seen = HashSet::with_capacity(snapshot.events.len());
+    let is_new: Vec<bool> = (snapshot.events.iter())
+        .map(|event| {
+            let Some(Moment::At(time)) = event.last else { return true };
+            let about = &event.about;
+            seen.insert((
+                time,
+                &about.kind,
+                &about.namespace,
+                &about.name,
+                &about.container,
+                &event.reason,
+                &event.message.value,
+            ))
+        })
+        .collect();
+    let mut is_new = is_new.into_iter();
+    snapshot.events.retain(|_| is_new.next() == Some(true));
+}

@@ -1,0 +1,159 @@
+//! Reads folders and archives.
+//!
+//! [`folder`] and [`archive`] find the members. [`layout`] says from its path what each one is,
+//! [`member`] turns it into a [`Piece`] on any thread, and [`merge`] joins the pieces in the order
+//! of their paths, so that the result depends on neither timing nor packing.
+
+mod archive;
+mod capture;
+mod cluster_info;
+mod coverage;
+mod documents;
+mod folder;
+mod layout;
+mod member;
+mod merge;
+mod piece;
+mod stream;
+mod zip;
+
+use std::{
+    io::Read,
+    path::Path,
+    sync::{
+        LazyLock, Mutex, OnceLock, PoisonError,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
+
+pub use merge::drop_repeated_events;
+use unstick_model::Snapshot;
+
+use self::{
+    layout::{Member, Role},
+    piece::Piece,
+    stream::{Format, Lookahead},
+};
+use crate::{Error, Limit, Options, Progress, logs::Picker, paste};
+
+/// What the threads that read one input share.
+struct Job<'o> {
+    name: &'o str,
+    options: &'o Options,
+    pod_phrases: OnceLock<Picker>,
+    host_phrases: OnceLock<Picker>,
+    pieces: Mutex<Vec<Piece>>,
+    files: AtomicU64,
+    unpacked: AtomicU64,
+}
+
+impl<'o> Job<'o> {
+    fn new(name: &'o str, options: &'o Options) -> Self {
+        Self {
+            name,
+            options,
+            pod_phrases: OnceLock::new(),
+            host_phrases: OnceLock::new(),
+            pieces: Mutex::default(),
+            files: AtomicU64::default(),
+            unpacked: AtomicU64::default(),
+        }
+    }
+
+    fn pod_phrases(&self) -> &Picker {
+        self.pod_phrases.get_or_init(|| Picker::new(self.options.logs.pod_phrases))
+    }
+
+    fn host_phrases(&self) -> &Picker {
+        self.host_phrases.get_or_init(|| Picker::new(self.options.logs.host_phrases))
+    }
+
+    fn add(&self, piece: Piece) {
+        self.pieces.lock().unwrap_or_else(PoisonError::into_inner).push(piece);
+    }
+
+    fn take_pieces(&self) -> Vec<Piece> {
+        std::mem::take(&mut self.pieces.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn count_file(&self) -> Result<(), Error> {
+        let limit = self.options.limits.files;
+        match self.files.fetch_add(1, Relaxed) < limit {
+            true => Ok(()),
+            false => Err(self.refuse(Limit::Files(limit))),
+        }
+    }
+
+    /// Fails if `bytes` more would pass the limit on what an archive unpacks to.
+    fn expect_bytes(&self, bytes: u64) -> Result<(), Error> {
+        let limit = self.options.limits.total_bytes;
+        match self.unpacked.load(Relaxed).saturating_add(bytes) <= limit {
+            true => Ok(()),
+            false => Err(self.refuse(Limit::TotalBytes(limit))),
+        }
+    }
+
+    fn refuse(&self, limit: Limit) -> Error {
+        Error::TooLarge { place: self.name.to_owned(), limit }
+    }
+
+    fn report(&self, done: u64, total: Option<u64>) {
+        if let Some(progress) = &self.options.progress {
+            progress(Progress { done, total });
+        }
+    }
+}
+
+/// More threads than this wait for the disk or the decompressor, and each holds a file in memory.
+const MOST_THREADS: usize = 8;
+
+/// Runs `work` with threads to spawn on, or on the default ones if no more can be started.
+fn with_threads<'s, T>(work: impl FnOnce(&rayon::Scope<'s>) -> T) -> T {
+    static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        rayon::ThreadPoolBuilder::new().num_threads(cores.min(MOST_THREADS)).build().ok()
+    });
+    match &*POOL {
+        Some(pool) => pool.in_place_scope(work),
+        None => rayon::in_place_scope(work),
+    }
+}
+
+pub fn read_folder(name: &str, path: &Path, options: &Options) -> Result<Snapshot, Error> {
+    folder::read(&Job::new(name, options), path)
+}
+
+/// Reads a file or a pipe: an archive, the stream of `kubectl cluster-info dump`, or text.
+pub fn read_stream(
+    name: &str,
+    input: &mut dyn Read,
+    size: Option<u64>,
+    options: &Options,
+) -> Result<Snapshot, Error> {
+    let job = Job::new(name, options);
+    let mut done = 0;
+    let mut input = Lookahead::new(stream::watched(input, |bytes| {
+        done += bytes;
+        job.report(done, size);
+    }));
+    if Format::of(&mut input).is_some() {
+        with_threads(|threads| archive::Walk::new(&job, threads).read(&mut input, name))?;
+        return merge::finish(&job, |_| Ok(()));
+    }
+    let member = Member::lone(name);
+    if member.role == Role::Text && !cluster_info::starts(&mut input) {
+        let limit = options.limits.text_bytes;
+        let bytes = stream::read_up_to(&mut input, size, limit)
+            .ok_or(job.refuse(Limit::TextBytes(limit)))?;
+        if let Some(error) = input.fault() {
+            return Err(Error::Io { input: name.to_owned(), error });
+        }
+        if !cluster_info::is_in(&bytes) {
+            return paste::read(name, &bytes, options);
+        }
+        job.add(member::read(&job, member, &mut &bytes[..], size));
+    } else {
+        job.add(member::read(&job, member, &mut input, size));
+    }
+    merge::finish(&job, |_| Ok(()))
+}

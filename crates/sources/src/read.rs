@@ -1,0 +1,92 @@
+//! From the inputs on a command line to one Snapshot.
+
+use std::{
+    fs::File,
+    io,
+    path::{Path, PathBuf},
+};
+
+use unstick_model::{Skipped, Snapshot, Timestamp};
+
+use crate::{Error, Options, dump};
+
+/// The name under which standard input is cited.
+const STDIN: &str = "stdin";
+
+/// Reads text files, folders and archives, and `-` for standard input, each recognised by its
+/// content. An input that holds nothing is an error only if the others hold nothing either.
+pub fn read(inputs: &[PathBuf], options: &Options) -> Result<Snapshot, Error> {
+    let (mut parts, mut useless) = (Vec::new(), Vec::new());
+    for path in inputs {
+        let name = if path.as_os_str() == "-" { STDIN.into() } else { path.display().to_string() };
+        match read_one(path, &name, options) {
+            Ok(snapshot) => parts.push((name, snapshot)),
+            Err(
+                error @ (Error::Io { .. }
+                | Error::TooLarge { .. }
+                | Error::DifferentClusters { .. }),
+            ) => return Err(error),
+            Err(error) => useless.push((name, error)),
+        }
+    }
+    if parts.is_empty() {
+        let first = useless.into_iter().next().map(|(_, error)| error);
+        return Err(first.unwrap_or(Error::Empty { input: "the list of inputs".into() }));
+    }
+    for (at, (name, snapshot)) in parts.iter().enumerate() {
+        parts[..at]
+            .iter()
+            .try_for_each(|earlier| same_cluster((&earlier.0, &earlier.1), (name, snapshot)))?;
+    }
+    // Where objects carry no version the later sighting wins, and undated text is taken as newest.
+    parts.sort_by_key(|(_, snapshot)| snapshot.captured.unwrap_or(Timestamp::MAX));
+    let mut snapshots = parts.into_iter().map(|(_, snapshot)| snapshot);
+    let mut merged = snapshots.next().unwrap_or_default();
+    snapshots.for_each(|snapshot| merged.absorb(snapshot));
+    for (source, error) in useless {
+        merged.skipped.push(Skipped { source, line: None, reason: error.reason() });
+    }
+    if inputs.len() > 1 {
+        dump::drop_repeated_events(&mut merged);
+    }
+    Ok(merged)
+}
+
+fn read_one(path: &Path, name: &str, options: &Options) -> Result<Snapshot, Error> {
+    if path.as_os_str() == "-" {
+        return dump::read_stream(name, &mut io::stdin().lock(), None, options);
+    }
+    let failed = |error| Error::Io { input: name.to_owned(), error };
+    let about = path.metadata().map_err(failed)?;
+    if about.is_dir() {
+        return dump::read_folder(name, path, options);
+    }
+    let size = about.is_file().then_some(about.len());
+    dump::read_stream(name, &mut File::open(path).map_err(failed)?, size, options)
+}
+
+/// Plain Kubernetes has no cluster id, but two whole lists of its nodes will share a name.
+fn same_cluster(first: (&str, &Snapshot), second: (&str, &Snapshot)) -> Result<(), Error> {
+    let (a, b) = (first.1, second.1);
+    let a_node = |snapshot: &Snapshot| {
+        let node = snapshot
+            .nodes
+            .iter()
+            .next()
+            .filter(|node| node.whole && snapshot.lists_all("Node", None))?;
+        Some(format!("the one with node {}", node.name))
+    };
+    let differing = match a.cluster_id().zip(b.cluster_id()) {
+        Some((a, b)) => (a != b).then(|| (a.to_owned(), b.to_owned())),
+        None if a.nodes.iter().any(|node| b.nodes.named(&node.name).is_some()) => None,
+        None => a_node(a).zip(a_node(b)),
+    };
+    differing.map_or(Ok(()), |(first_id, second_id)| {
+        Err(Error::DifferentClusters {
+            first: first.0.into(),
+            first_id,
+            second: second.0.into(),
+            second_id,
+        })
+    })
+}
