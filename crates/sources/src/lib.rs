@@ -10,6 +10,7 @@ pub mod live;
 pub mod logs;
 pub mod objects;
 mod options;
+pub mod paste;
 mod read;
 pub mod tree;
 

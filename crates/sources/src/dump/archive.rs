@@ -239,10 +239,13 @@ impl<'t, 's> Walk<'t, 's> {
             !is_pod_log && self.queued.load(Relaxed).saturating_add(*size) <= QUEUED_BYTES
         }) {
             None => match member::read(job, member, input, size) {
-    // A size that no header states shows only now.
-    Piece { failure: Some(refusal @ Error::TooLarge { limit: Limit::MemberBytes(_), .. }), .. } => return Err(refusal),
-    piece => job.add(piece),
-},
+                // A size that no header states shows only now.
+                Piece {
+                    failure: Some(refusal @ Error::TooLarge { limit: Limit::MemberBytes(_), .. }),
+                    ..
+                } => return Err(refusal),
+                piece => job.add(piece),
+            },
             Some(size) => {
                 let bytes =
                     stream::read_up_to(&mut input.take(size), Some(size), size).unwrap_or_default();

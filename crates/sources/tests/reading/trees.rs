@@ -58,7 +58,9 @@ fn the_quick_parser_reads_what_tools_write() {
 
 #[test]
 fn the_parsers_agree_after_any_one_edit() {
-    let pieces = ["", " ", "\n", ":", ": ", "#", " #", "- ", "'", "\"", "|", "&a ", "~", "\u{a0}", "\n---\n"];
+    let pieces = [
+        "", " ", "\n", ":", ": ", "#", " #", "- ", "'", "\"", "|", "&a ", "~", "\u{a0}", "\n---\n",
+    ];
     for at in (0..EMITTED.len()).filter(|at| EMITTED.is_char_boundary(*at)) {
         let (before, after) = EMITTED.split_at(at);
         assert_parsers_agree(before);

@@ -55,12 +55,12 @@ fn with_hint(error: Error) -> Error {
 }
 
 /// Merges files, folders and archives, and shows a terminal how far it is.
-pub fn files(_paths: &[PathBuf], options: &Options) -> Result<Snapshot> {
-    let _options = Options { progress: progress::bar(), ..options.clone() };
-    Err("no reader is built yet".into())
+pub fn files(paths: &[PathBuf], options: &Options) -> Result<Snapshot> {
+    let options = Options { progress: progress::bar(), ..options.clone() };
+    Ok(unstick_sources::read(paths, &options)?)
 }
 
 /// Reads an input that has no path to open.
-pub fn stream(_name: &str, _bytes: impl Read + Send, _options: &Options) -> Result<Snapshot> {
-    Ok(Snapshot::default())
+pub fn stream(name: &str, mut bytes: impl Read, options: &Options) -> Result<Snapshot> {
+    Ok(unstick_sources::read_stream(name, &mut bytes, None, options)?)
 }

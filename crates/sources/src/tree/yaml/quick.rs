@@ -35,7 +35,12 @@ fn is_printable(text: &str) -> bool {
     let is_control = |byte: &u8| (*byte < b' ' && *byte != b'\n') | (*byte == 0x7f);
     // A fold has no early exit, which lets the compiler test many bytes at once.
     let has_control = text.as_bytes().iter().fold(false, |found, byte| found | is_control(byte));
-    let is_special = |c: char| matches!(c, '\u{80}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+    let is_special = |c: char| {
+        matches!(
+            c,
+            '\u{80}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        )
+    };
     !has_control && (text.is_ascii() || !text.contains(is_special))
 }
 
@@ -156,8 +161,8 @@ impl<'a> Parser<'_, 'a> {
             b"{}" => self.whole_line(Value::Map(Vec::new())),
             b"[]" => self.whole_line(Value::List(Vec::new())),
             b"|-" => return self.literal(outer, 0),
-b"|" => return self.literal(outer, 1),
-b"|+" => return self.literal(outer, usize::MAX),
+            b"|" => return self.literal(outer, 1),
+            b"|+" => return self.literal(outer, usize::MAX),
             [quote @ (b'"' | b'\''), ..] => Value::Scalar(self.quoted(outer, *quote)?),
             _ => self.plain(outer)?,
         };
