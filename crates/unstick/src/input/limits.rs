@@ -9,7 +9,7 @@ pub struct LimitArgs {
     /// The largest pasted text [default: 256MiB]
     #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
     max_text_size: Option<u64>,
-    /// The largest YAML or JSON file in a dump [default: 2GiB]
+    /// The largest YAML or JSON file in a dump [default: 1GiB]
     #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
     max_member_size: Option<u64>,
     /// The most that an archive may unpack to [default: 1TiB]
