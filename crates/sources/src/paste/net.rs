@@ -1,0 +1,248 @@
+//! Catches every line that no reader took, and tells the machine's from the reporter's.
+
+use std::sync::Arc;
+
+use jiff::civil::DateTime;
+use unstick_model::{
+    About, Certificate, Context, Line, Moment, SignedDuration, Snapshot, Text, Timestamp, Voice,
+};
+
+use super::{
+    command::{self, Command, Verb},
+    reader::Reader,
+    text::{
+        Row, extend_message, look, squeeze,
+        stamp::{self, When, stamp},
+    },
+};
+
+/// A line with no year is dated only by a date that is at most this far from it.
+const NEAR: SignedDuration = SignedDuration::from_hours(60 * 24);
+
+#[derive(Default)]
+pub struct Net {
+    context: Arc<Context>,
+    /// The lines whose time has no year, by their place in the snapshot.
+    yearless: Vec<(usize, DateTime)>,
+}
+
+/// Takes the line that starts at the first row, and says how many rows that is.
+pub fn catch(reader: &mut Reader, rows: &[Row]) -> usize {
+    let voice = voice(reader, rows[0].body());
+    let goes_on = |pair: &&[Row]| match voice {
+        Voice::Prose => continues_sentence(pair[0].body(), pair[1].body()),
+        _ => continues_output(rows[0].body(), pair[0].body(), pair[1].body()),
+    };
+    let rows = &rows[..1 + rows.windows(2).take_while(goes_on).count()];
+    let mut words = squeeze(rows[0].body());
+    rows[1..].iter().for_each(|row| extend_message(&mut words, row.body()));
+    let text = reader.text(words, rows);
+    if voice == Voice::Prose {
+        prose(reader, text);
+    } else {
+        if !tells_time(reader, &text) {
+            note_certificate(reader, &text);
+            output(reader, text, reader.subject.clone());
+        }
+        (reader.has_output, reader.attached) = (true, true);
+    }
+    rows.len()
+}
+
+/// Keeps each of `rows` as a line of output.
+pub fn keep(reader: &mut Reader, rows: &[Row]) {
+    for row in rows.chunks(1) {
+        let body = row[0].body();
+        if !body.is_empty() && !look::is_elision(body) && !look::is_rule(body) {
+            output(reader, reader.text(squeeze(body), row), reader.subject.clone());
+        }
+    }
+}
+
+pub fn output(reader: &mut Reader, text: Text, mut about: About) {
+    let logged = match logged_in_file(&text) {
+        Some((pod, logged)) => {
+            about = pod;
+            logged
+        }
+        None => &text,
+    };
+    let stamp = stamp(logged).unwrap_or_default();
+    about.node = stamp.host.map(Into::into).or(about.node);
+    let mut time = None;
+    match stamp.when {
+        Some(When::Dated(date)) => {
+            reader.snapshot.saw_time(date);
+            time = Some(Moment::At(date));
+        }
+        Some(When::Yearless(date)) => reader.net.yearless.push((reader.snapshot.lines.len(), date)),
+        None => {}
+    }
+    reader.recognised =
+        reader.recognised || reader.command.client.is_some() || look::is_machine(&text);
+    let command = reader.command.text.clone();
+    add(reader, text, time, Context { voice: Voice::Output, about, command });
+}
+
+fn prose(reader: &mut Reader, text: Text) {
+    let introduces_output = !reader.has_output && (text.ends_with(':') || text.len() < 24);
+    match command::introduced(&text) {
+        Some(typed) => {
+            reader.run(typed);
+            reader.attached = false;
+        }
+        None if introduces_output => reader.attached = false,
+        None => reader.start(Command::default()),
+    }
+    add(reader, text, None, Context { voice: Voice::Prose, ..Context::default() });
+}
+
+fn add(reader: &mut Reader, text: Text, time: Option<Moment>, context: Context) {
+    reader.recognised = reader.recognised || (reader.options.recognises)(&text);
+    if *reader.net.context != context {
+        reader.net.context = Arc::new(context);
+    }
+    reader.snapshot.lines.push(Line { text, time, context: reader.net.context.clone() });
+}
+
+/// How it looks counts first, then where it stands: tickets put prose in code blocks too.
+fn voice(reader: &Reader, text: &str) -> Voice {
+    if look::is_machine(text) {
+        return Voice::Output;
+    }
+    let (command, sentence) = (&reader.command, look::is_sentence(text));
+    let is_output = if look::is_personal(text) || text.starts_with("# ") && sentence {
+        false
+    } else if command.text.is_some() && (reader.fenced || reader.attached) {
+        let prints_no_sentence = matches!(command.verb, Verb::Get | Verb::Describe)
+            && reader.has_output
+            && !command.filtered;
+        !(sentence && (prints_no_sentence || look::is_heading(text)) && !reader.fenced)
+    } else if sentence {
+        reader.fenced && text.contains(": ") && (reader.options.recognises)(text)
+    } else {
+        let introduces = text.ends_with(':') && !reader.fenced;
+        let follows_output = reader.attached || (command.text.is_some() && !is_remark(text));
+        !introduces
+            && (reader.fenced
+                || follows_output
+                || text.contains(": ") && (reader.options.recognises)(text))
+    };
+    if is_output { Voice::Output } else { Voice::Prose }
+}
+
+/// `Rebooted twice.`, `Expected results: none`
+fn is_remark(text: &str) -> bool {
+    let is_label = look::split_key(text).is_some_and(|(key, _)| key.contains(' '));
+    text.starts_with(char::is_uppercase) && (text.ends_with(['.', '!']) || is_label)
+}
+
+fn continues_sentence(last: &str, next: &str) -> bool {
+    let is_item = next.starts_with(['-', '*', '#', '•'])
+        || next.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['.', ')']);
+    let unfinished = !last.ends_with(['.', '?', '!', ':']) && !look::is_heading(last);
+    let wrapped = look::WRAP_WIDTHS.contains(&last.len()) || next.starts_with(char::is_lowercase);
+    (unfinished && wrapped && !next.is_empty() && !is_item)
+        && !(look::starts_block(next) || look::is_machine(next) || look::starts_with_key(next))
+}
+
+/// Whether a program's message was wrapped between words.
+fn continues_output(first: &str, last: &str, next: &str) -> bool {
+    let starts_anew = || {
+        next.starts_with(['{', '[', '+'])
+            || look::opens_like_a_message(next)
+            || look::starts_statement(next)
+            || look::are_alike(first, next)
+    };
+    let is_message = |start: &str| {
+        stamp(start).is_some()
+            || look::opens_like_a_message(start)
+            || start.contains(": ") && look::is_machine(start)
+    };
+    let could_be_wrapped = (60..look::WRAP_WIDTHS.end).contains(&last.len());
+    could_be_wrapped
+        && !last.ends_with(['.', '}'])
+        && next.len() <= last.len() + 40
+        && look::continues_message(last, next)
+        && !starts_anew()
+        && is_message(&first[..first.floor_char_boundary(look::WRAP_WIDTHS.end)])
+}
+
+/// Takes the output of `date` for the time of capture, unless a node's clock gave it.
+fn tells_time(reader: &mut Reader, text: &str) -> bool {
+    let asked = reader.command.text.as_deref().is_some_and(|line| {
+        line.split([';', '&']).any(|call| call.split_whitespace().next() == Some("date"))
+    });
+    if !asked || reader.command.node.is_some() {
+        return false;
+    }
+    let date = stamp::spelled_date(text).or(stamp::iso_date(text).filter(|_| text.len() < 36));
+    reader.snapshot.captured = reader.snapshot.captured.max(date);
+    date.is_some()
+}
+
+/// The end date that `openssl x509` prints, for the subject that it printed before.
+fn note_certificate(reader: &mut Reader, text: &Text) {
+    let date = ["notAfter=", "Not After :"].iter().find_map(|label| text.strip_prefix(label));
+    let Some(expires) = date.and_then(stamp::spelled_date) else { return };
+    let recent = reader.snapshot.lines.iter().rev().take(3);
+    let subject = recent.filter_map(|line| line.text.strip_prefix("subject=")).next();
+    let name = subject.map_or("certificate", |name| name.rsplit('=').next().unwrap_or(name).trim());
+    let (name, origin) = (name.to_owned(), text.origin.clone());
+    let certificate = Certificate { name, expires: Some(expires), expired: false, origin };
+    reader.snapshot.certificates.push(certificate);
+}
+
+/// The pod and the log line of a match that grep found in a must-gather.
+fn logged_in_file(text: &str) -> Option<(About, &str)> {
+    let (path, logged) = text.split_once(".log:").filter(|(path, _)| !path.contains(' '))?;
+    let (before, after) = path.split_once("/pods/")?;
+    let mut parts = after.split('/').map(str::to_owned);
+    let about = About {
+        kind: Some("Pod".into()),
+        namespace: before.rsplit_once("namespaces/").map(|(_, namespace)| namespace.into()),
+        name: parts.next(),
+        container: parts.next(),
+        node: None,
+    };
+    Some((about, logged))
+}
+
+impl Net {
+    /// Gives klog and journal lines the year of a date near them. With none near, a line's age is
+    /// counted from the newest such line, which invents no date and moves no other fact's age.
+    pub fn date_lines(&self, snapshot: &mut Snapshot, rows: &[Row]) {
+        if self.yearless.is_empty() {
+            return;
+        }
+        let anchors = [snapshot.captured, snapshot.latest, newest_date_mentioned(rows)];
+        let mut undated = Vec::new();
+        for &(line, time) in &self.yearless {
+            match anchors.iter().flatten().find_map(|anchor| near(time, *anchor)) {
+                Some(date) => {
+                    snapshot.lines[line].time = Some(Moment::At(date));
+                    snapshot.saw_time(date);
+                }
+                None => undated.push((line, time)),
+            }
+        }
+        let Some(newest) = undated.iter().map(|(_, time)| *time).max() else { return };
+        for (line, time) in undated {
+            let age = newest.duration_since(time);
+            snapshot.lines[line].time = (age <= NEAR).then_some(Moment::Ago(age));
+        }
+    }
+}
+
+fn near(time: DateTime, anchor: Timestamp) -> Option<Timestamp> {
+    let year = jiff::tz::Offset::UTC.to_datetime(anchor).year();
+    let dated = |year| stamp::at_offset(time.with().year(year).build().ok()?, 0);
+    (year - 1..=year + 1).filter_map(dated).find(|date| date.duration_since(anchor).abs() <= NEAR)
+}
+
+fn newest_date_mentioned(rows: &[Row]) -> Option<Timestamp> {
+    let dates = rows.iter().flat_map(|row| {
+        row.text.match_indices("20").filter_map(|(at, _)| stamp::iso_date(&row.text[at..]))
+    });
+    dates.max()
+}

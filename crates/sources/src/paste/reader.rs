@@ -1,0 +1,212 @@
+//! Walks the rows of a paste, and knows whose output each one is.
+
+use unstick_model::{About, Origin, Skipped, Snapshot, Text};
+
+use super::{
+    command::{self, Command, Typed, Verb},
+    describe, etcd, fragment,
+    net::{self, Net},
+    table,
+    text::{Fence, Page, Row, look},
+    update,
+};
+use crate::{Error, Options};
+
+/// Reads the block that starts at the first row, and says how many rows it took. One that looks
+/// far ahead takes what it looked at, which keeps reading linear.
+type BlockReader = fn(&mut Reader, &[Row]) -> Option<usize>;
+
+const BLOCK_READERS: [BlockReader; 7] = [
+    etcd::read,
+    update::read,
+    fragment::read_json,
+    fragment::read_values,
+    table::read,
+    describe::read,
+    fragment::read_yaml,
+];
+/// A command's own lines, at most.
+const LONGEST_COMMAND: usize = 12;
+/// `skipped` is for a person to read.
+const MOST_SKIPPED: usize = 50;
+
+pub struct Reader<'a> {
+    page: &'a Page<'a>,
+    pub options: &'a Options,
+    pub snapshot: Snapshot,
+    pub net: Net,
+    pub command: Command,
+    /// The object that the output is about: the command's, or the one being described.
+    pub subject: About,
+    /// The last block was part of a `describe`.
+    pub describing: bool,
+    pub fenced: bool,
+    /// No blank line has come since the command or its last output.
+    pub attached: bool,
+    pub has_output: bool,
+    /// Something was a fact or a machine's words.
+    pub recognised: bool,
+    /// A limit was passed.
+    pub refusal: Option<Error>,
+    /// Where `oc debug`, `oc rsh` or `ssh` opened a shell.
+    shell: Option<Command>,
+    /// The namespace that `oc project` chose.
+    project: Option<String>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(page: &'a Page<'a>, options: &'a Options) -> Self {
+        Self {
+            page,
+            options,
+            snapshot: Snapshot::default(),
+            net: Net::default(),
+            command: Command::default(),
+            subject: About::default(),
+            describing: false,
+            fenced: false,
+            attached: false,
+            has_output: false,
+            recognised: false,
+            refusal: None,
+            shell: None,
+            project: None,
+        }
+    }
+
+    /// `None` when nothing in `rows` is about a cluster.
+    pub fn read(mut self, rows: &[Row]) -> Result<Option<Snapshot>, Error> {
+        let mut rest = rows;
+        while let Some(row) = rest.first() {
+            let used = if let Some(fence) = row.fence {
+                self.cross(fence);
+                1
+            } else if let Some(typed) = command::typed(row.body()) {
+                self.read_command(typed, &rest[1..]) + 1
+            } else {
+                let ends = |row: &Row| row.fence.is_some() || command::is_command(row.body());
+                let section = &rest[..rest.iter().position(ends).unwrap_or(rest.len())];
+                self.read_section(section)?;
+                section.len()
+            };
+            rest = &rest[used..];
+        }
+        self.start(Command::default());
+        self.net.date_lines(&mut self.snapshot, rows);
+        Ok(self.recognised.then_some(self.snapshot))
+    }
+
+    fn read_section(&mut self, mut rows: &[Row]) -> Result<(), Error> {
+        while let Some(row) = rows.first() {
+            let mut used = 1;
+            if row.is_blank() {
+                self.attached &= !self.has_output;
+            } else if !look::is_elision(row.body()) && !look::is_rule(row.body()) {
+                used = match BLOCK_READERS.iter().find_map(|read| read(self, rows)) {
+                    Some(used) => {
+                        (self.has_output, self.attached) = (true, true);
+                        used
+                    }
+                    None => net::catch(self, rows),
+                };
+            }
+            self.refusal.take().map_or(Ok(()), Err)?;
+            rows = &rows[used.max(1)..];
+        }
+        Ok(())
+    }
+
+    /// A command reaches across a fence only to output that it is still waiting for.
+    fn cross(&mut self, fence: Fence) {
+        self.fenced = fence == Fence::Opens || !self.fenced;
+        if self.has_output {
+            self.start(Command::default());
+        }
+    }
+
+    /// Returns how many of the `following` rows the command goes on over.
+    fn read_command(&mut self, typed: Typed, following: &[Row]) -> usize {
+        let is_open =
+            |line: &str| line.ends_with(['\\', '|']) || line.matches('\'').count() % 2 == 1;
+        let mut line = typed.command.to_owned();
+        let mut further = 0;
+        for row in following.iter().take(LONGEST_COMMAND) {
+            if !is_open(&line) || row.is_blank() || look::starts_block(row.body()) {
+                break;
+            }
+            line = format!("{} {}", line.trim_end_matches('\\'), row.body());
+            further += 1;
+        }
+        let is_whole = !is_open(&line);
+        self.run(if is_whole { Typed { command: &line, ..typed } } else { typed });
+        if is_whole { further } else { 0 }
+    }
+
+    pub fn run(&mut self, typed: Typed) {
+        let mut command = Command::parse(typed);
+        let in_shell = typed.host.is_none() && command.client.is_none() && command.node.is_none();
+        match &self.shell {
+            Some(shell) if in_shell && (typed.inner_shell || shell.node.is_some()) => {
+                command = Command { text: command.text, verb: Verb::Other, ..shell.clone() };
+            }
+            _ if command.verb == Verb::Shell => self.shell = Some(command.clone()),
+            _ => self.shell = None,
+        }
+        if typed.command == "exit" {
+            self.shell = None;
+        }
+        if command.verb == Verb::Project {
+            self.project.clone_from(&command.namespace);
+        }
+        if command.client.is_some() && command.namespace.is_none() && !command.all_namespaces {
+            command.namespace.clone_from(&self.project);
+        }
+        self.snapshot.client = self.snapshot.client.or(command.client);
+        self.snapshot.asked_about.extend(command.about().namespace);
+        self.start(command);
+        self.attached = true;
+    }
+
+    /// Ends the output of the last command.
+    pub fn start(&mut self, command: Command) {
+        if !self.has_output && self.ran("alarm list") {
+            self.snapshot.etcd.alarms.get_or_insert_default();
+        }
+        self.subject = command.about();
+        self.command = command;
+        (self.has_output, self.attached, self.describing) = (false, false, false);
+    }
+
+    pub fn ran(&self, words: &str) -> bool {
+        self.command.text.as_ref().is_some_and(|text| text.contains(words))
+    }
+
+    pub fn origin(&self, rows: &[Row]) -> Origin {
+        self.page.origin(rows)
+    }
+
+    pub fn text(&self, words: impl Into<String>, rows: &[Row]) -> Text {
+        Text::new(words.into(), self.origin(rows))
+    }
+
+    pub fn place(&self, row: &Row) -> String {
+        format!("{}:{}", self.page.source, row.number)
+    }
+
+    /// Notes that the output at `row` could not be read. The caller gives its lines to the net.
+    pub fn skip(&mut self, row: &Row, reason: &str) {
+        let reason = match self.snapshot.skipped.len() {
+            ..MOST_SKIPPED => format!("{reason}; it was only searched for known messages"),
+            MOST_SKIPPED => "more output that could not be read, from here on".into(),
+            _ => return,
+        };
+        let source = self.page.source.to_string();
+        self.snapshot.skipped.push(Skipped { source, line: Some(row.number), reason });
+    }
+
+    /// Records that the output showed every object of `kind` that the command asked for.
+    pub fn saw_whole_list(&mut self, kind: &str) {
+        let scope = self.command.whole_list(kind);
+        self.snapshot.listed.extend(scope.map(|namespace| (kind.to_owned(), namespace)));
+    }
+}

@@ -1,0 +1,199 @@
+//! What a single line looks like. Nothing here decides what a message means.
+
+use super::stamp::stamp;
+use crate::paste::{command, etcd, table, update};
+
+/// How the messages of clients and components begin, and people's sentences do not.
+const MESSAGE_OPENERS: &[&str] = &[
+    "error:",
+    "Error:",
+    "error when ",
+    "Error from server",
+    "Error creating:",
+    "warning:",
+    "WARNING:",
+    "fatal:",
+    "panic:",
+    "goroutine ",
+    "evicting pod ",
+    "[ERROR]",
+    "Unable to apply ",
+    "Unable to connect to the server",
+    "The connection to the server ",
+    "Working towards ",
+    "Failed to pull ",
+    "Cannot evict ",
+    "Back-off ",
+    "Marking Degraded ",
+    "The node had condition",
+    "The node was low on",
+];
+const MESSAGE_MARKS: &[&str] =
+    &["x509:", "rpc error", "=\"", "dial tcp", "node(s)", " \"http", " is reporting: "];
+const FIRST_PERSON: &[&str] =
+    &["i", "i'm", "i've", "i'd", "we", "we're", "we've", "my", "our", "me", "thanks", "anyone"];
+const FUNCTION_WORDS: &[&str] = &[
+    "the", "a", "an", "is", "are", "was", "were", "it", "this", "that", "these", "and", "but",
+    "has", "have", "does", "did", "they", "there", "all", "after", "still", "here", "shows",
+    "says", "seems", "looks", "gives", "returns", "isn't", "doesn't", "won't", "can't", "be",
+];
+/// The lengths of a line that mail or an editor may have wrapped between words.
+pub const WRAP_WIDTHS: std::ops::Range<usize> = 40..240;
+const CONDITION_TYPES: [&str; 4] = ["Degraded", "Available", "Progressing", "Upgradeable"];
+
+/// `...`, `[...]`, `<snip>`, `(rest omitted)`, or the `--` between grep's matches.
+pub fn is_elision(text: &str) -> bool {
+    const HINTS: [&str; 9] =
+        ["snip", "truncat", "omit", "cut", "rest", "more", "skip", "trim", "removed"];
+    let inner = text.trim_matches(|c| ".[]()<>{}-#*~ ".contains(c));
+    if inner.is_empty() {
+        return text.contains("..") || text == "--" || text == ".";
+    }
+    let enclosed = text.starts_with(['(', '[', '<', '.']) || text.starts_with("--");
+    let short = text.len() < 48 && text.ends_with([')', ']', '>', '.', '-']);
+    let hints = |word: &str| HINTS.iter().any(|hint| word.starts_with(hint));
+    enclosed && short && inner.to_lowercase().split(' ').any(hints)
+}
+
+/// A rule under a header, or the border of a box.
+pub fn is_rule(text: &str) -> bool {
+    text.contains("---") && text.bytes().all(|byte| b"-+|: ".contains(&byte))
+}
+
+pub fn opens_like_a_message(text: &str) -> bool {
+    MESSAGE_OPENERS.iter().any(|opener| text.starts_with(opener))
+}
+
+/// A new line of an operator's message: `EtcdMembersDegraded: …`, a bullet, `DaemonSet "…"`.
+pub fn starts_statement(text: &str) -> bool {
+    let first = text.split(' ').next().unwrap_or_default();
+    let names_condition = first
+        .strip_suffix(':')
+        .is_some_and(|name| CONDITION_TYPES.iter().any(|kind| name.ends_with(kind)));
+    let names_workload = ["DaemonSet", "Deployment", "StatefulSet", "DNS"].contains(&first)
+        && text[first.len()..].starts_with(" \"");
+    first == "*" || names_workload || (names_condition && first.starts_with(char::is_uppercase))
+}
+
+/// Surely printed by a program.
+pub fn is_machine(text: &str) -> bool {
+    if stamp(text).is_some() || opens_like_a_message(text) || text.starts_with("{\"") {
+        return true;
+    }
+    let marked = MESSAGE_MARKS.iter().any(|mark| text.contains(mark))
+        || (starts_statement(text) && !text.starts_with('*'))
+        || (text.matches(": ").count() >= 3);
+    marked && !is_personal(text)
+}
+
+/// Surely written by a person: it speaks in the first person, or asks something.
+pub fn is_personal(text: &str) -> bool {
+    let asks = text.ends_with('?') && text.contains(' ') && text.matches(": ").count() < 2;
+    asks || (has_word(text, FIRST_PERSON) && has_word(text, FUNCTION_WORDS))
+        || ["I ", "We ", "I'", "We'", "Thanks"].iter().any(|start| text.starts_with(start))
+}
+
+/// Could well be a person's sentence, or a heading.
+pub fn is_sentence(text: &str) -> bool {
+    is_heading(text) || (text.split(' ').nth(2).is_some() && has_word(text, FUNCTION_WORDS))
+}
+
+pub fn is_heading(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'h', b'1'..=b'6', b'.', b' ', ..])
+        || ["**", "## ", "### ", "• "].iter().any(|mark| text.starts_with(mark))
+}
+
+pub fn is_function_word(word: &str) -> bool {
+    FUNCTION_WORDS.contains(&word)
+}
+
+fn has_word(text: &str, words: &[&str]) -> bool {
+    let bare = text.split(' ').map(|word| word.trim_end_matches([',', '.', '!', '?']));
+    bare.filter(|word| (1..8).contains(&word.len()))
+        .any(|word| words.iter().any(|known| known.eq_ignore_ascii_case(word)))
+}
+
+/// A command or a remark, as opposed to output.
+pub fn is_typed(text: &str) -> bool {
+    command::is_command(text) || (!is_machine(text) && is_personal(text))
+}
+
+/// The key of `key: value`, and the value. A key is one word, a few capitalised ones, or quoted.
+pub fn split_key(text: &str) -> Option<(&str, &str)> {
+    const LONGEST: usize = 320;
+    let bytes = text.as_bytes();
+    let colon = memchr::memchr_iter(b':', &bytes[..bytes.len().min(LONGEST)])
+        .find(|&at| bytes.get(at + 1).is_none_or(|&next| next == b' '))?;
+    let key = text[..colon].trim_end();
+    let key = key.strip_prefix('"').and_then(|key| key.strip_suffix('"')).unwrap_or(key);
+    let plain = |c: char| c.is_ascii_alphanumeric() || " ._-/".contains(c);
+    let fits = match key.split_ascii_whitespace().count() {
+        1 => key.starts_with(|c: char| c.is_ascii_alphanumeric()),
+        2..=8 => key.starts_with(|c: char| c.is_ascii_uppercase()),
+        _ => false,
+    };
+    (fits && key.chars().all(plain)).then(|| (key, text[colon + 1..].trim_start()))
+}
+
+/// `key: value`, also as an item of a list.
+pub fn starts_with_key(text: &str) -> bool {
+    split_key(text.strip_prefix("- ").unwrap_or(text)).is_some()
+}
+
+/// A key that starts a part of an object, and that no broken word can leave behind.
+pub fn is_section(text: &str) -> bool {
+    const SECTIONS: [&str; 5] = ["apiVersion", "kind", "metadata", "spec", "status"];
+    text.starts_with("- ")
+        || split_key(text).is_some_and(|(key, value)| {
+            let padded = value.is_empty() || text.contains(":  ");
+            SECTIONS.contains(&key) || (key.starts_with(char::is_uppercase) && padded)
+        })
+}
+
+/// Starts something that has a reader of its own, so it continues no message.
+pub fn starts_block(text: &str) -> bool {
+    stamp(text).is_some()
+        || is_elision(text)
+        || text.starts_with("+--")
+        || command::is_command(text)
+        || table::starts_here(text)
+        || etcd::starts_here(text)
+        || update::starts_here(text)
+}
+
+/// Two rows of one listing: they start alike, or their columns line up.
+pub fn are_alike(a: &str, b: &str) -> bool {
+    const SAME_START: usize = 8;
+    let masked = |byte: &u8| if byte.is_ascii_digit() { b'0' } else { *byte };
+    let start = |text: &str| -> Vec<u8> {
+        text.trim_start().as_bytes().iter().take(SAME_START).map(masked).collect()
+    };
+    let columns = |text: &str| -> Vec<usize> {
+        let ends_gap = |three: &[u8]| matches!(three, [b' ', b' ', next] if *next != b' ');
+        let triples = text.as_bytes().windows(3).enumerate();
+        triples.filter_map(|(at, three)| ends_gap(three).then_some(at)).take(3).collect()
+    };
+    let indent = |text: &str| text.len() - text.trim_start().len();
+    let (left, right) = (columns(a), columns(b));
+    let line_up = left.len().min(right.len()) >= 2 && left.iter().zip(&right).all(|(a, b)| a == b);
+    indent(a) == indent(b) && (line_up || (b.len() >= SAME_START && start(a) == start(b)))
+}
+
+/// Whether `next` is more of the message that ends with the line `last`.
+pub fn continues_message(last: &str, next: &str) -> bool {
+    if next.is_empty() || starts_block(next) || is_heading(next) {
+        return false;
+    }
+    if is_machine(next) || starts_statement(next) {
+        return true;
+    }
+    if is_personal(next) {
+        return false;
+    }
+    let could_be_wrapped = WRAP_WIDTHS.contains(&last.len());
+    match next.starts_with(char::is_uppercase) {
+        true if next.ends_with(':') => false,
+        true => could_be_wrapped && !last.ends_with(['.', '?', ')', ']', '"']),
+        false => could_be_wrapped || !is_sentence(next),
+    }
+}
