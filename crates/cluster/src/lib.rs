@@ -3,6 +3,7 @@
 mod client;
 mod live;
 pub mod repair;
+pub mod watch;
 
 pub use client::{ConnectError, ConnectOptions, Connection, block_on};
 pub use kube::Client;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use kube::Client;
-use unstick_model::{CONFIG_MAPS, Skipped, Snapshot};
+use unstick_model::{CONFIG_MAPS, Skipped, Snapshot, Subject};
 use unstick_sources::{
     Options,
     kinds::{KINDS, Kind},
@@ -45,14 +45,6 @@ impl Listing {
             // The ones that are wanted are OpenShift's.
             "ConfigMap" => groups.contains("config.openshift.io"),
             _ => self.kind.group.is_empty() || groups.contains(self.kind.group),
-        }
-    }
-
-    pub fn version(&self) -> &'static str {
-        match self.kind.name {
-            "Machine" => "v1beta1",
-            "ClusterServiceVersion" => "v1alpha1",
-            _ => "v1",
         }
     }
 
@@ -137,16 +129,12 @@ impl Listing {
         let Kind { name, group, .. } = self.kind;
         (String::from_utf8_lossy(&body))
             .replace("\"PartialObjectMetadata", &format!("\"{name}"))
-            .replace("\"meta.k8s.io/v1\"", &format!("\"{group}/{}\"", self.version()))
+            .replace("\"meta.k8s.io/v1\"", &format!("\"{group}/{}\"", version(self.kind)))
             .into_bytes()
     }
 
     fn path(&self, limit: Option<u32>, token: Option<String>) -> String {
-        let mut path = match self.kind.group {
-            "" => "/api/v1".to_owned(),
-            group => format!("/apis/{group}/{}", self.version()),
-        };
-        path.extend(self.only.map(|(namespace, _)| format!("/namespaces/{namespace}")));
+        let path = collection(self.kind, self.only.map(|(namespace, _)| namespace));
         let parameters = [
             ("limit", limit.map(|limit| limit.to_string())),
             ("continue", token),
@@ -156,8 +144,39 @@ impl Listing {
         let query: Vec<_> = (parameters.into_iter())
             .filter_map(|(key, value)| Some(format!("{key}={}", escape(&value?))))
             .collect();
-        format!("{path}/{}?{}", self.kind.plural, query.join("&"))
+        format!("{path}?{}", query.join("&"))
     }
+}
+
+pub fn version(kind: &Kind) -> &'static str {
+    match kind.name {
+        "Machine" => "v1beta1",
+        "ClusterServiceVersion" => "v1alpha1",
+        _ => "v1",
+    }
+}
+
+fn collection(kind: &Kind, namespace: Option<&str>) -> String {
+    let mut path = match kind.group {
+        "" => "/api/v1".to_owned(),
+        group => format!("/apis/{group}/{}", version(kind)),
+    };
+    path.extend(namespace.map(|namespace| format!("/namespaces/{}", escape(namespace))));
+    format!("{path}/{}", kind.plural)
+}
+
+/// The object that `subject` names, as it is now. Null if that is not of a kind that is listed.
+pub async fn look_up(client: &Client, subject: &Subject) -> Result<serde_json::Value, Failure> {
+    let is_named = |listing: &Listing| {
+        listing.kind.name == subject.kind && listing.only.is_none() && !listing.is_metadata_only()
+    };
+    let Some(Listing { kind, .. }) = Listing::all(ReadOptions::default()).find(is_named) else {
+        return Ok(serde_json::Value::Null);
+    };
+    let path =
+        format!("{}/{}", collection(kind, subject.namespace.as_deref()), escape(&subject.name));
+    let answer = request::get(client, &path, request::JSON).await?;
+    serde_json::from_slice(&answer.body).map_err(|error| Failure::Damaged(error.to_string()))
 }
 
 #[test]

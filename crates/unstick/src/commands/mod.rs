@@ -8,6 +8,7 @@ mod explain;
 mod fix;
 mod man;
 mod rules;
+mod watch;
 
 use crate::exit::{Outcome, Result};
 
@@ -16,6 +17,7 @@ pub enum Command {
     Diagnose(diagnose::Args),
     Diff(diff::Args),
     Fix(fix::Args),
+    Watch(watch::Args),
     Rules(rules::Args),
     Explain(explain::Args),
     Demo(demo::Args),
@@ -29,6 +31,7 @@ impl Command {
             Self::Diagnose(args) => args.run(),
             Self::Diff(args) => args.run(),
             Self::Fix(args) => args.run(),
+            Self::Watch(args) => args.run(),
             Self::Rules(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Demo(args) => args.run(),

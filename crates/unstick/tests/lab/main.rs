@@ -3,4 +3,6 @@
 pub mod harness;
 
 mod fix;
+mod live;
 mod simulation;
+mod watch;

@@ -1,0 +1,94 @@
+//! Follows a cluster, tells people its root causes, and repairs those that a policy allows.
+//!
+//! ```text
+//! feeds ─► View ─► rules ─► Agenda (policy, grace) ─► Repairer ─► repair runner
+//!                    └─► Metrics, Announcer
+//! ```
+//!
+//! The view only ever starts an attempt. What a repair rests on is read again from the API server.
+
+mod agenda;
+mod announcer;
+mod feed;
+mod metrics;
+mod policy;
+mod repairer;
+mod server;
+mod upgrade;
+mod view;
+mod watcher;
+
+use std::{io, net::SocketAddr, sync::Arc};
+
+use tokio::{net::TcpListener, sync::mpsc};
+use tracing::info;
+
+pub use self::policy::{Policy, PolicyError};
+use self::{announcer::Announcer, metrics::Metrics, repairer::Repairer, watcher::Watcher};
+use crate::{ConnectError, ConnectOptions, ReadOptions, live::listing::Listing, repair::Settings};
+
+/// Updates that may wait for the view. Beyond that the feeds wait, so memory stays flat.
+const BACKLOG: usize = 64;
+
+pub struct Options {
+    pub cluster: ConnectOptions,
+    pub policy: Policy,
+    pub repairs: Settings,
+    /// For `/metrics`, `/healthz` and `/readyz`.
+    pub listen: SocketAddr,
+    /// Hides credentials in text that is about to be logged or put in an Event.
+    pub mask: fn(&str) -> String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Connect(#[from] ConnectError),
+    #[error("cannot listen on {0}: {1}; choose another --address or --port")]
+    Listen(SocketAddr, io::Error),
+    #[error("cannot handle signals: {0}")]
+    Signal(io::Error),
+}
+
+/// Runs until SIGTERM or SIGINT. An API server that is away is waited for, at the start too.
+pub async fn run(options: Options) -> Result<(), Error> {
+    let Options { cluster, policy, repairs, listen, mask } = options;
+    let stop = stop_signal().map_err(Error::Signal)?;
+    let connection = cluster.connect().await?;
+    // A watch is silent for longer than a request should be.
+    let watching = ConnectOptions { request_timeout: None, ..cluster }.connect().await?.client;
+    let listener = TcpListener::bind(listen).await.map_err(|error| Error::Listen(listen, error))?;
+    let listen = listener.local_addr().unwrap_or(listen);
+    info!(server = connection.server, %listen, policy_rules = policy.rules().len(), "started");
+
+    let metrics = Arc::new(Metrics::new(&policy));
+    tokio::spawn(server::serve(listener, metrics.clone()));
+    // A right to list such a kind would be a right to its secret contents too.
+    let listings = Listing::all(ReadOptions::default()).filter(|kind| !kind.is_metadata_only());
+    let listings: Vec<_> = listings.collect();
+    let (sender, updates) = mpsc::channel(BACKLOG);
+    for (feed, listing) in listings.iter().cloned().enumerate() {
+        tokio::spawn(feed::follow(watching.clone(), listing, feed, sender.clone()));
+    }
+    let client = connection.client;
+    let announcer = Announcer::new(client.clone(), repairs.actor.clone(), mask);
+    let repairer = Repairer::new(client.clone(), repairs, announcer.clone(), metrics.clone());
+    Watcher::new(client, listings, policy, repairer, announcer, metrics).run(updates, stop).await;
+    info!("stopped");
+    Ok(())
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    Ok(async move {
+        tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

@@ -1,0 +1,202 @@
+//! One attempt at a repair: the policy's conditions on fresh reads, then the runner.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use kube::Client;
+use tracing::warn;
+use unstick_model::{Safety, Subject, Timestamp};
+
+use super::{
+    agenda::{Hold, Root},
+    announcer::Announcer,
+    metrics::Metrics,
+    policy::{Policy, Rule, When},
+    upgrade,
+};
+use crate::{
+    ReadOptions,
+    live::{
+        listing::{Listing, look_up},
+        read_listings,
+    },
+    repair::{self, Entry, Journal, OPT_OUT, Outcome, Plan, Report, Runner, Settings},
+};
+
+const MOST_FAILURES: usize = 2;
+/// Allows for the wait for a dead holder's Lease, but not for an outage.
+const CONDITIONS_HOLD_FOR: Duration = Duration::from_secs(45);
+
+/// Why not, and the same in words.
+pub type Withheld = (Hold, String);
+
+#[derive(Clone)]
+pub struct Repairer {
+    client: Client,
+    runner: Runner,
+    announcer: Announcer,
+    metrics: Arc<Metrics>,
+}
+
+enum Obstacle {
+    /// The cause has gone, the upgrade is over, or someone else is at work on it.
+    Moot,
+    Withheld(Withheld),
+}
+
+impl From<repair::Error> for Obstacle {
+    fn from(error: repair::Error) -> Self {
+        Self::Withheld((Hold::Refused, error.to_string()))
+    }
+}
+
+impl Repairer {
+    pub fn new(
+        client: Client,
+        settings: Settings,
+        announcer: Announcer,
+        metrics: Arc<Metrics>,
+    ) -> Self {
+        let runner = Runner::new(client.clone(), settings, Arc::new(announcer.clone()));
+        Self { client, runner, announcer, metrics }
+    }
+
+    /// Leaves a repair in progress to the next holder of the Lease.
+    pub fn interrupt(&self) {
+        self.runner.interrupt();
+    }
+
+    pub async fn attempt(&self, root: &Root, rule: &Rule) -> Option<Withheld> {
+        match self.repair(root, rule).await {
+            Err(Obstacle::Withheld(withheld)) => Some(withheld),
+            Ok(()) | Err(Obstacle::Moot) => None,
+        }
+    }
+
+    async fn repair(&self, root: &Root, rule: &Rule) -> Result<(), Obstacle> {
+        let withheld = |hold, why: String| Obstacle::Withheld((hold, why));
+        let finding = &root.finding;
+        let is_safe = finding.remedy.as_ref().is_some_and(|remedy| remedy.safety == Safety::Safe);
+        let Some(repair) = self.runner.repair_for(finding).filter(|_| is_safe) else {
+            return Err(withheld(Hold::NeedsPerson, "this repair is not safe unattended".into()));
+        };
+        let journal = self.runner.journal().await?;
+        if journal.unfinished().any(|entry| entry.key == finding.key) {
+            return Err(Obstacle::Moot);
+        }
+        let checked = Instant::now();
+        self.check_opt_out(&finding.subject).await?;
+        if rule.when == When::Upgrading && !self.is_upgrading().await {
+            return Err(Obstacle::Moot);
+        }
+        let plan = repair.plan(&journal).await?.ok_or(Obstacle::Moot)?;
+        admit(&journal, &plan, rule).map_err(Obstacle::Withheld)?;
+
+        // Again under the Lease, where nobody else can spend the same budget.
+        let under_lease = |journal: &Journal| {
+            admit(journal, &plan, rule).map_err(|(_, why)| why)?;
+            if checked.elapsed() > CONDITIONS_HOLD_FOR {
+                return Err("the policy's conditions were checked too long ago".into());
+            }
+            self.announcer.repair_starts(root, &plan);
+            Ok(())
+        };
+        let report = self.runner.apply(&*repair, &plan, under_lease).await;
+        if report.outcome == Outcome::Refused {
+            return Err(withheld(Hold::Refused, report.message));
+        }
+        self.record(&report);
+        Ok(())
+    }
+
+    /// Finishes what an earlier run left, if the policy covers it.
+    pub async fn resume(&self, policy: &Policy) {
+        let is_ours = |entry: &Entry| {
+            let rule = policy.rule_for(&entry.cause, entry.subject.namespace.as_deref());
+            rule.is_some() && entry.safety == Safety::Safe && !entry.lasting
+        };
+        let reports = match self.runner.journal().await {
+            Ok(journal) if journal.unfinished().any(is_ours) => self.runner.resume(is_ours).await,
+            other => other.map(|_| Vec::new()),
+        };
+        match reports {
+            Ok(reports) => reports.iter().for_each(|report| self.record(report)),
+            Err(repair::Error::Busy(_) | repair::Error::Interrupted) => {}
+            Err(error) => warn!(%error, "cannot look for an unfinished repair"),
+        }
+    }
+
+    fn record(&self, report: &Report) {
+        if let Some(entry) = &report.entry {
+            self.metrics.count_repair(&entry.cause, report.outcome);
+            self.announcer.repair_ends(entry, report);
+        }
+    }
+
+    /// The runner checks the subject too. A whole namespace can opt out of unattended repairs.
+    async fn check_opt_out(&self, subject: &Subject) -> Result<(), Obstacle> {
+        let namespace =
+            subject.namespace.as_deref().map(|name| Subject::new("Namespace", None, name));
+        for object in [Some(subject), namespace.as_ref()].into_iter().flatten() {
+            let found = look_up(&self.client, object).await.map_err(|failure| {
+                Obstacle::Withheld((Hold::Refused, format!("{object} cannot be read: {failure}")))
+            })?;
+            let value = &found["metadata"]["annotations"][OPT_OUT];
+            if !value.is_null() && value != "false" {
+                let why = format!("{object} has the annotation {OPT_OUT}");
+                return Err(Obstacle::Withheld((Hold::OptedOut, why)));
+            }
+        }
+        Ok(())
+    }
+
+    async fn is_upgrading(&self) -> bool {
+        let listings = Listing::all(ReadOptions::default());
+        let listings = listings.filter(|listing| upgrade::KINDS.contains(&listing.kind.name));
+        upgrade::is_upgrading(&read_listings(&self.client, listings.collect()).await)
+    }
+}
+
+fn admit(journal: &Journal, plan: &Plan, rule: &Rule) -> Result<(), Withheld> {
+    if journal.failures(plan).count() >= MOST_FAILURES {
+        return Err((Hold::FailedTwice, "it has failed twice, and is not tried again".into()));
+    }
+    if plan.safety != Safety::Safe {
+        return Err((Hold::NeedsPerson, format!("a person must agree. {}", plan.notes.join(" "))));
+    }
+    let spent = journal.started_in_last_hour(&plan.cause, Timestamp::now());
+    if spent >= rule.per_hour {
+        let why = format!("the policy allows {} an hour, and {spent} were begun", rule.per_hour);
+        return Err((Hold::Budget, why));
+    }
+    Ok(())
+}
+
+#[test]
+fn only_a_safe_plan_within_budget_that_has_not_failed_twice_is_admitted() {
+    use super::policy::tests::{CAUSE, parse};
+    let text =
+        format!("{{version: 1, repair: [{{cause: {CAUSE}, namespaces: [shop], perHour: 2}}]}}");
+    let rule = parse(&text).unwrap().rules()[0].clone();
+    let subject = Subject::new("Deployment", Some("shop"), "web");
+    let confirm = Plan::new(CAUSE, &subject, "revision".into(), String::new());
+    let safe = Plan { safety: Safety::Safe, ..confirm.clone() };
+    let hold = |plan: &Plan, history: &[(&str, u64)]| {
+        let entry = |&(state, minutes_ago): &(&str, u64)| {
+            let started = (Timestamp::now() - Duration::from_secs(60 * minutes_ago)).to_string();
+            serde_json::json!({
+                "id": 1, "key": plan.key, "cause": CAUSE, "subject": subject, "basis": "revision",
+                "safety": "safe", "actors": [], "started": started, "state": state, "steps": [],
+            })
+        };
+        let entries: Vec<_> = history.iter().map(entry).collect();
+        let journal = serde_json::json!({"version": 1, "entries": entries}).to_string();
+        admit(&Journal::parse(&journal, "").unwrap(), plan, &rule).err().map(|(hold, _)| hold)
+    };
+    assert_eq!(hold(&safe, &[("failed", 61), ("stopped", 5)]), None);
+    assert_eq!(hold(&safe, &[("repaired", 59), ("stopped", 5)]), Some(Hold::Budget));
+    assert_eq!(hold(&safe, &[("failed", 900), ("failed", 800)]), Some(Hold::FailedTwice));
+    assert_eq!(hold(&confirm, &[]), Some(Hold::NeedsPerson));
+}

@@ -1,0 +1,266 @@
+//! The cluster as the feeds report it: one Snapshot, changed in place.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    mem,
+    time::{Duration, Instant},
+};
+
+use tracing::{info, warn};
+use unstick_model::{Event, Snapshot, Timestamp};
+use unstick_sources::{Options, live};
+
+use super::feed::{Key, Update};
+use crate::live::{listing::Listing, request::Failure};
+
+/// Without these, no evaluation means anything.
+const ESSENTIAL: [&str; 4] = ["Pod", "Node", "Deployment", "ReplicaSet"];
+/// A lesser kind that stays behind the essential ones for this long is a gap.
+const STRAGGLING: Duration = Duration::from_secs(60);
+/// A pod's Event may arrive before the pod does.
+const EVENT_LEAD: Duration = Duration::from_secs(30);
+
+pub struct View {
+    snapshot: Snapshot,
+    feeds: Vec<Feed>,
+    /// Apart from the snapshot's list, in which finding one to replace would take a scan.
+    events: BTreeMap<Key, (Event, Instant)>,
+    /// Whether the log last called the view current or stale.
+    logged_current: Option<bool>,
+}
+
+struct Feed {
+    listing: Listing,
+    state: State,
+    known: HashSet<Key>,
+    /// Known before the list in progress, and not yet seen in it.
+    unconfirmed: HashSet<Key>,
+}
+
+enum State {
+    /// Since then.
+    Behind(Instant),
+    Current(Instant),
+    Unreadable(Failure),
+}
+
+impl View {
+    pub fn new(listings: Vec<Listing>) -> Self {
+        let feed = |listing| Feed {
+            listing,
+            state: State::Behind(Instant::now()),
+            known: <_>::default(),
+            unconfirmed: <_>::default(),
+        };
+        Self {
+            snapshot: Snapshot { live: true, ..Snapshot::default() },
+            feeds: listings.into_iter().map(feed).collect(),
+            events: BTreeMap::new(),
+            logged_current: None,
+        }
+    }
+
+    /// Whether every feed has caught up, but for lesser kinds that cannot be read at all.
+    pub fn is_current(&self) -> bool {
+        let feeds = |essential| {
+            let is_wanted =
+                move |feed: &&Feed| ESSENTIAL.contains(&feed.listing.kind.name) == essential;
+            self.feeds.iter().filter(is_wanted).map(|feed| &feed.state)
+        };
+        let current_for = |state: &State| match state {
+            State::Current(since) => Some(since.elapsed()),
+            _ => None,
+        };
+        let Some(steady) = feeds(true).map(current_for).min().flatten() else { return false };
+        feeds(false).all(|state| match state {
+            State::Behind(since) => since.elapsed().min(steady) > STRAGGLING,
+            _ => true,
+        })
+    }
+
+    pub fn apply(&mut self, number: usize, update: Update) {
+        let feed = &mut self.feeds[number];
+        let kind = feed.listing.kind.name;
+        match update {
+            Update::Put(key, json) => return self.put(number, key, &json),
+            Update::Delete(key) => return self.forget(number, &key),
+            Update::ListStarts => feed.unconfirmed = feed.known.clone(),
+            Update::ListEnds => {
+                feed.state = State::Current(Instant::now());
+                let gone = mem::take(&mut feed.unconfirmed);
+                gone.iter().for_each(|key| self.forget(number, key));
+            }
+            Update::Interrupted(failure) => {
+                if let State::Current(_) = feed.state {
+                    feed.state = State::Behind(Instant::now());
+                }
+                // One line for an outage, not one for each kind and try.
+                if self.logged_current.replace(false) != Some(false) {
+                    warn!(kind, %failure, "the view is stale; nothing is repaired until it is not");
+                }
+            }
+            Update::Refused(failure) => {
+                let is_absent = failure.code() == Some(404) && !ESSENTIAL.contains(&kind);
+                if !is_absent && !matches!(feed.state, State::Unreadable(_)) {
+                    warn!(kind, %failure, "a kind cannot be read");
+                }
+                feed.state = if is_absent {
+                    State::Current(Instant::now())
+                } else {
+                    State::Unreadable(failure)
+                };
+                mem::take(&mut feed.known).iter().for_each(|key| self.forget(number, key));
+            }
+        }
+        if self.logged_current != Some(true) && self.is_current() {
+            self.logged_current = Some(true);
+            info!(pods = self.snapshot.pods.len(), "the view is current");
+        }
+    }
+
+    fn put(&mut self, number: usize, key: Key, json: &[u8]) {
+        self.forget(number, &key);
+        let feed = &mut self.feeds[number];
+        let kind = feed.listing.kind.name;
+        let mut apart = Snapshot::default();
+        let into = if kind == "Event" { &mut apart } else { &mut self.snapshot };
+        if let Err(error) = live::add(into, kind, json, &Options::default()) {
+            return warn!(kind, namespace = key.0, name = key.1, %error, "an object cannot be read");
+        }
+        match apart.events.pop() {
+            Some(event) => drop(self.events.insert(key.clone(), (event, Instant::now()))),
+            None if kind == "Event" => return,
+            None => {}
+        }
+        feed.known.insert(key);
+    }
+
+    fn forget(&mut self, number: usize, key: &Key) {
+        let feed = &mut self.feeds[number];
+        feed.known.remove(key);
+        feed.unconfirmed.remove(key);
+        match feed.listing.kind.name {
+            "Event" => drop(self.events.remove(key)),
+            kind => live::remove(&mut self.snapshot, kind, key.0.as_deref(), &key.1),
+        }
+    }
+
+    /// The cluster at this moment, with `logs` as they were last read.
+    pub fn snapshot(&mut self, logs: &Snapshot) -> &Snapshot {
+        self.forget_events_of_deleted_pods();
+        let snapshot = &mut self.snapshot;
+        snapshot.captured = Some(Timestamp::now());
+        snapshot.events = self.events.values().map(|(event, _)| event.clone()).collect();
+        snapshot.lines.clone_from(&logs.lines);
+        snapshot.skipped.clone_from(&logs.skipped);
+        snapshot.listed.clear();
+        snapshot.lost.clear();
+        for Feed { listing, state, .. } in &self.feeds {
+            match state {
+                State::Unreadable(failure) => listing.lose(snapshot, failure),
+                State::Behind(_) => listing.lose(snapshot, &Failure::TimedOut),
+                State::Current(_) => drop(snapshot.listed.insert(listing.scope())),
+            }
+        }
+        snapshot
+    }
+
+    /// Events outlive their pods by hours, and would pile up while pods come and go.
+    fn forget_events_of_deleted_pods(&mut self) {
+        let is_orphan = |(event, seen): &(Event, Instant)| {
+            let (namespace, name) = (event.about.namespace.as_deref(), event.about.name.as_deref());
+            event.about.kind.as_deref() == Some("Pod")
+                && seen.elapsed() > EVENT_LEAD
+                && self.snapshot.pods.get(namespace, name.unwrap_or_default()).is_none()
+        };
+        let orphans: Vec<_> = self.events.extract_if(.., |_, event| is_orphan(event)).collect();
+        for feed in self.feeds.iter_mut().filter(|feed| feed.listing.kind.name == "Event") {
+            for (key, _) in &orphans {
+                feed.known.remove(key);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+    use unstick_sources::kinds::Kind;
+
+    use super::*;
+
+    const PODS: usize = 0;
+    const EVENTS: usize = 1;
+
+    fn view() -> View {
+        let listing = |name| Listing { kind: Kind::named(name).unwrap(), only: None };
+        let mut view = View::new(vec![listing("Pod"), listing("Event")]);
+        list(&mut view, PODS, &["a", "b"]);
+        assert!(!view.is_current());
+        list(&mut view, EVENTS, &["a", "b"]);
+        view
+    }
+
+    /// Pods of these names, or an Event about each.
+    fn list(view: &mut View, feed: usize, names: &[&str]) {
+        view.apply(feed, Update::ListStarts);
+        for &name in names {
+            let object = json!({
+                "metadata": {"name": name, "namespace": "shop"},
+                "involvedObject": {"kind": "Pod", "name": name, "namespace": "shop"},
+                "type": "Warning",
+                "spec": {},
+            });
+            let key = (Some("shop".into()), name.into());
+            view.apply(feed, Update::Put(key, object.to_string().into()));
+        }
+        view.apply(feed, Update::ListEnds);
+    }
+
+    fn forbidden() -> Failure {
+        Failure::Status { code: 403, message: "forbidden".into(), retry_after: None }
+    }
+
+    #[test]
+    fn it_is_stale_from_a_fault_until_a_new_list_has_replaced_the_old() {
+        let mut view = view();
+        view.apply(PODS, Update::Interrupted(Failure::TimedOut));
+        view.apply(PODS, Update::ListStarts);
+        assert!(!view.is_current());
+        list(&mut view, PODS, &["b", "c"]);
+        assert!(view.is_current());
+        let pods = &view.snapshot(&Snapshot::default()).pods;
+        assert_eq!(Vec::from_iter(pods.iter().map(|pod| &pod.name)), ["b", "c"]);
+    }
+
+    #[test]
+    fn a_lesser_kind_that_is_forbidden_is_a_gap_but_an_essential_one_stops_it() {
+        let mut view = view();
+        view.apply(EVENTS, Update::Refused(forbidden()));
+        assert!(view.is_current());
+        let snapshot = view.snapshot(&Snapshot::default());
+        assert!(snapshot.lost.contains("Event") && snapshot.events.is_empty());
+        view.apply(PODS, Update::Refused(forbidden()));
+        assert!(!view.is_current());
+    }
+
+    #[test]
+    fn a_lesser_kind_that_never_catches_up_becomes_a_gap() {
+        let (mut view, long_ago) = (view(), Instant::now() - 2 * STRAGGLING);
+        view.feeds[EVENTS].state = State::Behind(long_ago);
+        assert!(!view.is_current(), "after an outage, it gets time of its own");
+        view.feeds[PODS].state = State::Current(long_ago);
+        assert!(view.is_current() && view.snapshot(&Snapshot::default()).lost.contains("Event"));
+    }
+
+    #[test]
+    fn an_event_is_held_once_and_only_while_its_pod_exists() {
+        let mut view = view();
+        list(&mut view, EVENTS, &["a", "b", "b"]);
+        list(&mut view, PODS, &["b"]);
+        assert_eq!(view.snapshot(&Snapshot::default()).events.len(), 2);
+        view.events.values_mut().for_each(|(_, seen)| *seen -= 2 * EVENT_LEAD);
+        assert_eq!(view.snapshot(&Snapshot::default()).events.len(), 1);
+        assert_eq!(view.feeds[EVENTS].known.len(), 1);
+    }
+}

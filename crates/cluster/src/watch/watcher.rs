@@ -1,0 +1,204 @@
+//! The main loop: applies updates, runs the rules now and then, and starts one repair at a time.
+
+use std::{
+    pin::pin,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use kube::Client;
+use tokio::{
+    sync::mpsc::Receiver,
+    task::{JoinError, JoinSet},
+    time::{MissedTickBehavior, interval, timeout},
+};
+use tracing::info;
+use unstick_model::{Finding, Meta, Role, Snapshot};
+
+use super::{
+    agenda::{Agenda, Root},
+    announcer::Announcer,
+    feed::Update,
+    metrics::Metrics,
+    policy::Policy,
+    repairer::{Repairer, Withheld},
+    upgrade::is_upgrading,
+    view::View,
+};
+use crate::live::{listing::Listing, logs};
+
+const TICK: Duration = Duration::from_millis(500);
+/// After an evaluation, the rules rest this many times as long as they took, within bounds.
+const REST_FACTOR: u32 = 100;
+const LONGEST_REST: Duration = Duration::from_secs(2);
+/// Some rules fire because time has passed, with no event to say so.
+const UNPROMPTED: Duration = Duration::from_secs(20);
+const LOGS_EVERY: Duration = Duration::from_secs(60);
+const RESUME_EVERY: Duration = Duration::from_secs(10);
+/// Of the Events for new root causes, so that a storm of faults does not become one of writes.
+const NEWS_PER_TICK: usize = 2;
+/// For a repair to give up the Lease when the pod is evicted.
+const WIND_DOWN: Duration = Duration::from_secs(5);
+const REVISION: &str = "deployment.kubernetes.io/revision";
+
+/// The key of a root, and why it was not repaired. `None` for the search for unfinished repairs.
+type Attempt = Option<(String, Option<Withheld>)>;
+
+pub struct Watcher {
+    client: Client,
+    policy: Arc<Policy>,
+    repairer: Repairer,
+    announcer: Announcer,
+    metrics: Arc<Metrics>,
+    view: View,
+    agenda: Agenda,
+    upgrading: bool,
+    logs: Snapshot,
+    /// Each of these holds one task at most.
+    reading_logs: JoinSet<Snapshot>,
+    repairing: JoinSet<Attempt>,
+    has_changed: bool,
+    next: Next,
+}
+
+/// The earliest time for each kind of work.
+struct Next {
+    evaluation: Instant,
+    unprompted: Instant,
+    logs: Instant,
+    resume: Instant,
+}
+
+impl Watcher {
+    pub fn new(
+        client: Client,
+        listings: Vec<Listing>,
+        policy: Policy,
+        repairer: Repairer,
+        announcer: Announcer,
+        metrics: Arc<Metrics>,
+    ) -> Self {
+        let now = Instant::now();
+        Self {
+            client,
+            policy: Arc::new(policy),
+            repairer,
+            announcer,
+            metrics,
+            view: View::new(listings),
+            agenda: Agenda::default(),
+            upgrading: false,
+            logs: Snapshot::default(),
+            reading_logs: JoinSet::new(),
+            repairing: JoinSet::new(),
+            has_changed: true,
+            next: Next { evaluation: now, unprompted: now, logs: now, resume: now },
+        }
+    }
+
+    pub async fn run(mut self, mut updates: Receiver<(usize, Update)>, stop: impl Future) {
+        let (mut stop, mut ticks) = (pin!(stop), interval(TICK));
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            tokio::select! {
+                _ = &mut stop => break,
+                _ = ticks.tick() => self.tick(),
+                Some(attempt) = self.repairing.join_next() => self.attempted(joined(attempt)),
+                Some(logs) = self.reading_logs.join_next() => {
+                    self.logs = joined(logs);
+                    self.has_changed = true;
+                }
+                Some((feed, update)) = updates.recv() => {
+                    self.view.apply(feed, update);
+                    self.has_changed = true;
+                }
+            }
+        }
+        self.repairer.interrupt();
+        let _ = timeout(WIND_DOWN, self.repairing.join_next()).await;
+    }
+
+    fn tick(&mut self) {
+        let now = Instant::now();
+        if !self.view.is_current() {
+            // What was concluded before the gap must not be acted on after it.
+            self.next.unprompted = now;
+            return self.metrics.set_alive(false);
+        }
+        if now >= self.next.unprompted || (self.has_changed && now >= self.next.evaluation) {
+            self.evaluate(now);
+        }
+        self.metrics.set_alive(true);
+        self.agenda.news(now).take(NEWS_PER_TICK).for_each(|root| self.announcer.root_cause(root));
+        if self.repairing.is_empty() && !self.policy.rules().is_empty() {
+            self.start_repair(now);
+        }
+    }
+
+    fn evaluate(&mut self, now: Instant) {
+        let snapshot = self.view.snapshot(&self.logs);
+        let diagnosis = unstick_rules::diagnose(snapshot);
+        self.upgrading = is_upgrading(snapshot);
+        let roots = diagnosis.with_role(Role::Root).map(|finding| root(finding, snapshot));
+        for key in self.agenda.update(roots.collect(), now) {
+            info!(key, "a root cause is gone");
+        }
+        self.metrics.set_evaluation(&diagnosis, self.upgrading, snapshot.lost.len());
+        self.metrics.set_holds(&self.agenda);
+        self.has_changed = false;
+        if now >= self.next.logs && self.reading_logs.is_empty() {
+            let targets = logs::targets(snapshot, unstick_rules::logs_wanted(snapshot));
+            if !targets.is_empty() || self.logs != Snapshot::default() {
+                self.reading_logs.spawn(logs::read(self.client.clone(), targets));
+                self.next.logs = now + LOGS_EVERY;
+            }
+        }
+        self.next.evaluation = now + (now.elapsed() * REST_FACTOR).min(LONGEST_REST);
+        self.next.unprompted = now + UNPROMPTED;
+    }
+
+    fn start_repair(&mut self, now: Instant) {
+        let repairer = self.repairer.clone();
+        if now >= self.next.resume {
+            let policy = self.policy.clone();
+            self.repairing.spawn(async move {
+                repairer.resume(&policy).await;
+                None
+            });
+        } else if let Some((root, rule)) = self.agenda.due(&self.policy, self.upgrading, now) {
+            self.repairing.spawn(async move {
+                let withheld = repairer.attempt(&root, &rule).await;
+                Some((root.finding.key, withheld))
+            });
+        }
+    }
+
+    fn attempted(&mut self, attempt: Attempt) {
+        let now = Instant::now();
+        let Some((key, withheld)) = attempt else {
+            self.next.resume = now + RESUME_EVERY;
+            return;
+        };
+        let hold = withheld.as_ref().map(|(hold, _)| *hold);
+        if let Some((root, withheld)) = self.agenda.attempted(&key, hold, now).zip(withheld) {
+            self.announcer.withheld(root, &withheld);
+        }
+        self.metrics.set_holds(&self.agenda);
+    }
+}
+
+/// A task's panic is the program's: the pod restarts, and the journal says where it was.
+fn joined<T>(result: Result<T, JoinError>) -> T {
+    result.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+}
+
+fn root(finding: &Finding, snapshot: &Snapshot) -> Root {
+    let subject = &finding.subject;
+    let deployment = snapshot.deployments.get(subject.namespace.as_deref(), &subject.name);
+    let meta: Option<&Meta> = deployment.filter(|_| subject.kind == "Deployment").map(|d| &d.meta);
+    Root {
+        finding: finding.clone(),
+        uid: meta.and_then(|meta| meta.uid.clone()),
+        revision: meta.and_then(|meta| Some(meta.annotation(REVISION)?.value.clone())),
+    }
+}

@@ -1,0 +1,70 @@
+//! `unstick diagnose` with no input.
+
+mod connecting;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Lab, wait_until};
+
+const DEADLOCK: &str = "rollout.host-port-deadlock";
+
+fn roots(diagnosis: &Value) -> Vec<&str> {
+    let findings = diagnosis["findings"].as_array().unwrap().iter();
+    findings.filter(|f| f["role"] == "root").map(|f| f["id"].as_str().unwrap()).collect()
+}
+
+fn gap<'a>(diagnosis: &'a Value, kind: &str) -> Option<&'a str> {
+    let gap = diagnosis["skipped"].as_array().unwrap().iter().find(|gap| gap["source"] == kind);
+    gap?["reason"].as_str()
+}
+
+#[test]
+fn a_deadlock_is_named_by_reading_alone() {
+    let lab = Lab::new("live");
+    lab.app("fine", 2, 2).deploy();
+    let audit = lab.audit();
+    let well = lab.unstick("diagnose -o json").expect_code(0).json();
+    assert_eq!((&well["verdict"], &well["skipped"]), (&json!("healthy"), &json!([])));
+
+    lab.deadlock("web", 1);
+    let stuck = lab.unstick("diagnose -o json").expect_code(1).json();
+    assert_eq!(roots(&stuck), [DEADLOCK]);
+    let root = &stuck["findings"][0];
+    assert_eq!(root["key"], format!("{DEADLOCK}/Deployment/{}/web", lab.namespace));
+    assert!(root["evidence"].as_array().unwrap().iter().all(|proof| proof["line"].is_null()));
+
+    assert!(audit.writes().is_empty());
+    for request in audit.requests() {
+        assert!(!["secrets", "pods/log", "apirequestcounts"].contains(&&*request.resource));
+        assert!(request.resource != "configmaps" || request.name.starts_with("admin-"));
+        assert_eq!(request.code, 200, "{request:?}");
+    }
+}
+
+#[test]
+fn a_forbidden_kind_and_a_dead_api_are_gaps() {
+    let lab = Lab::new("live");
+    lab.deadlock("web", 1);
+    let (api, namespace) = ("v1alpha1.operators.coreos.com", &lab.namespace);
+    lab.apply(format!(
+        "apiVersion: apiregistration.k8s.io/v1\nkind: APIService\nmetadata: {{name: {api}}}\n\
+         spec: {{group: operators.coreos.com, version: v1alpha1, groupPriorityMinimum: 1, \
+         versionPriority: 1, service: {{namespace: {namespace}, name: absent}}}}"
+    ));
+    lab.kubectl(&format!("wait apiservice/{api} --for condition=Available=False"));
+    let readable = "pods,nodes,deployments.apps,replicasets.apps,*.operators.coreos.com";
+    let role = format!("create clusterrole {namespace} --verb list --resource {readable}");
+    lab.apply(lab.kubectl(&format!("{role} --dry-run=client -o json")));
+    let binding = format!("--clusterrole {namespace} --serviceaccount {namespace}:default");
+    lab.apply(lab.kubectl(&format!(
+        "create clusterrolebinding {namespace} {binding} --dry-run=client -o json"
+    )));
+
+    let limited = lab.kubeconfig_of(namespace, "default");
+    let run = lab.unstick(&format!("diagnose -o json --kubeconfig {}", limited.display()));
+    let diagnosis = run.expect_code(1).json();
+    assert!(roots(&diagnosis).contains(&DEADLOCK));
+    assert!(gap(&diagnosis, "PodDisruptionBudget").unwrap().contains("forbidden"));
+    assert!(gap(&diagnosis, "ClusterServiceVersion").unwrap().contains("503"));
+    assert_eq!((gap(&diagnosis, "Pod"), gap(&diagnosis, "Etcd")), (None, None));
+}
