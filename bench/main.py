@@ -11,7 +11,9 @@ from measure import PROJECT, Failed
 # A subject is a module here with `add_arguments(parser)` and `run(args) -> bool`.
 SUBJECTS = [
     "dump",
+    "live",
     "paste",
+    "watch",
 ]
 
 

@@ -5,6 +5,7 @@ use std::{sync::Arc, time::Duration};
 use futures::{StreamExt, stream};
 use kube::Client;
 use unstick_model::*;
+use unstick_sources::logs::Picker;
 
 use super::{
     CONCURRENCY,
@@ -77,36 +78,36 @@ impl Target {
     }
 
     fn pick(&self, log: &[u8]) -> Vec<Line> {
-        let tail = String::from_utf8_lossy(&log[log.len().saturating_sub(LOG_TAIL_BYTES)..]);
-        let phrases = unstick_rules::log_needs().pod_phrases;
-        let wanted = tail.lines().filter(|line| phrases.iter().any(|phrase| line.contains(phrase)));
-        wanted.map(|line| self.line(Voice::Log, line.into())).collect()
+        // A line that began before the tail has lost its time, so it is left out.
+        let cut = log.len().saturating_sub(LOG_TAIL_BYTES);
+        let start = (cut..log.len()).find(|&at| at == 0 || log[at - 1] == b'\n').unwrap_or(cut);
+        let picked = Picker::new(unstick_rules::log_needs().pod_phrases).pick(&log[start..]);
+        let (source, context) = (self.source().into(), self.context(Voice::Log));
+        let mut lines: Vec<_> =
+            picked.into_iter().map(|line| line.into_pod_line(&source, &context)).collect();
+        // A number within the tail would point at the wrong line of the log.
+        lines.iter_mut().for_each(|line| line.text.origin.place = Place::Whole);
+        lines
     }
 
     /// What the API server met on its way to the kubelet, in the words that kubectl would print.
     fn evidence(&self, failure: &Failure) -> Option<Line> {
-        match failure {
-            Failure::Status { code: 401 | 500.., message, .. } => {
-                Some(self.line(Voice::Output, format!("Error from server: {message}")))
-            }
-            _ => None,
-        }
+        let Failure::Status { code: 401 | 500.., message, .. } = failure else { return None };
+        let text = format!("Error from server: {message}");
+        let (source, place) = (self.source().into(), Place::Whole);
+        let origin = Origin { source, place, text: text.as_str().into() };
+        Some(Line {
+            text: Text::new(text, origin),
+            time: None,
+            context: self.context(Voice::Output),
+        })
     }
 
-    fn line(&self, voice: Voice, text: String) -> Line {
-        let origin = Origin {
-            source: self.source().into(),
-            place: Place::Whole,
-            text: text.as_str().into(),
-        };
-        let context = Context { voice, about: self.about(), command: None };
-        Line { text: Text::new(text, origin), time: None, context: Arc::new(context) }
-    }
-
-    fn about(&self) -> About {
+    fn context(&self, voice: Voice) -> Arc<Context> {
         let LogRequest { namespace, pod, container, .. } = self.request.clone();
         let (kind, node) = (Some("Pod".into()), self.node.clone());
-        About { kind, namespace: Some(namespace), name: Some(pod), container, node }
+        let about = About { kind, namespace: Some(namespace), name: Some(pod), container, node };
+        Arc::new(Context { voice, about, command: None })
     }
 
     fn source(&self) -> String {

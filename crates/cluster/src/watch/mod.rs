@@ -22,6 +22,7 @@ use std::{io, net::SocketAddr, sync::Arc};
 
 use tokio::{net::TcpListener, sync::mpsc};
 use tracing::info;
+use unstick_model::{Diagnosis, Snapshot};
 
 pub use self::policy::{Policy, PolicyError};
 use self::{announcer::Announcer, metrics::Metrics, repairer::Repairer, watcher::Watcher};
@@ -30,7 +31,11 @@ use crate::{ConnectError, ConnectOptions, ReadOptions, live::listing::Listing, r
 /// Updates that may wait for the view. Beyond that the feeds wait, so memory stays flat.
 const BACKLOG: usize = 64;
 
+/// The rules, less what the site has chosen to ignore.
+pub type Diagnose = Box<dyn Fn(&Snapshot) -> Diagnosis>;
+
 pub struct Options {
+    pub diagnose: Diagnose,
     pub cluster: ConnectOptions,
     pub policy: Policy,
     pub repairs: Settings,
@@ -52,7 +57,7 @@ pub enum Error {
 
 /// Runs until SIGTERM or SIGINT. An API server that is away is waited for, at the start too.
 pub async fn run(options: Options) -> Result<(), Error> {
-    let Options { cluster, policy, repairs, listen, mask } = options;
+    let Options { diagnose, cluster, policy, repairs, listen, mask } = options;
     let stop = stop_signal().map_err(Error::Signal)?;
     let connection = cluster.connect().await?;
     // A watch is silent for longer than a request should be.
@@ -73,7 +78,9 @@ pub async fn run(options: Options) -> Result<(), Error> {
     let client = connection.client;
     let announcer = Announcer::new(client.clone(), repairs.actor.clone(), mask);
     let repairer = Repairer::new(client.clone(), repairs, announcer.clone(), metrics.clone());
-    Watcher::new(client, listings, policy, repairer, announcer, metrics).run(updates, stop).await;
+    Watcher::new(client, listings, diagnose, policy, repairer, announcer, metrics)
+        .run(updates, stop)
+        .await;
     info!("stopped");
     Ok(())
 }

@@ -16,6 +16,7 @@ use tracing::info;
 use unstick_model::{Finding, Meta, Role, Snapshot};
 
 use super::{
+    Diagnose,
     agenda::{Agenda, Root},
     announcer::Announcer,
     feed::Update,
@@ -46,6 +47,7 @@ type Attempt = Option<(String, Option<Withheld>)>;
 
 pub struct Watcher {
     client: Client,
+    diagnose: Diagnose,
     policy: Arc<Policy>,
     repairer: Repairer,
     announcer: Announcer,
@@ -73,6 +75,7 @@ impl Watcher {
     pub fn new(
         client: Client,
         listings: Vec<Listing>,
+        diagnose: Diagnose,
         policy: Policy,
         repairer: Repairer,
         announcer: Announcer,
@@ -81,6 +84,7 @@ impl Watcher {
         let now = Instant::now();
         Self {
             client,
+            diagnose,
             policy: Arc::new(policy),
             repairer,
             announcer,
@@ -137,9 +141,10 @@ impl Watcher {
 
     fn evaluate(&mut self, now: Instant) {
         let snapshot = self.view.snapshot(&self.logs);
-        let diagnosis = unstick_rules::diagnose(snapshot);
+        let diagnosis = (self.diagnose)(snapshot);
         self.upgrading = is_upgrading(snapshot);
-        let roots = diagnosis.with_role(Role::Root).map(|finding| root(finding, snapshot));
+        let causes = diagnosis.findings.iter().filter(|finding| is_followed(finding, &self.policy));
+        let roots = causes.map(|finding| root(finding, snapshot));
         for key in self.agenda.update(roots.collect(), now) {
             info!(key, "a root cause is gone");
         }
@@ -190,6 +195,12 @@ impl Watcher {
 /// A task's panic is the program's: the pod restarts, and the journal says where it was.
 fn joined<T>(result: Result<T, JoinError>) -> T {
     result.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+}
+
+/// A deadlock that does not hold up the cluster is only a warning, but a policy may still cover it.
+fn is_followed(finding: &Finding, policy: &Policy) -> bool {
+    let is_covered = policy.rule_for(&finding.id, finding.subject.namespace.as_deref()).is_some();
+    finding.role == Role::Root || (finding.role == Role::Warning && is_covered)
 }
 
 fn root(finding: &Finding, snapshot: &Snapshot) -> Root {

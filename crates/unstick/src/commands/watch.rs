@@ -11,9 +11,11 @@ use unstick_cluster::{
     watch::{self, Options, Policy},
 };
 
+use super::fix::{namespace, timeout};
 use crate::{
+    config::ConfigArgs,
     exit::{Outcome, Result},
-    input::{ClusterArgs, duration},
+    input::ClusterArgs,
 };
 
 /// Follow the cluster, report root causes, and repair those that a policy allows
@@ -32,11 +34,13 @@ pub struct Args {
     #[arg(long, default_value_t = 8080)]
     port: u16,
     /// The namespace of the journal and the Lease, which `fix` shares
-    #[arg(long, value_name = "NAME", default_value = DEFAULT_NAMESPACE)]
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_NAMESPACE, value_parser = namespace)]
     journal_namespace: String,
     /// How long a new pod may take to be ready [default: its Deployment's progress deadline]
-    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    #[arg(long, value_name = "DURATION", value_parser = timeout)]
     start_timeout: Option<Duration>,
+    #[command(flatten)]
+    config: ConfigArgs,
     #[command(flatten)]
     cluster: ClusterArgs,
 }
@@ -44,6 +48,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Outcome> {
         let policy = self.policy.as_deref().map(Policy::load).transpose()?.unwrap_or_default();
+        let config = self.config.load()?;
         let pod = std::env::var("HOSTNAME").unwrap_or_else(|_| "an unnamed host".into());
         let repairs = Settings {
             namespace: self.journal_namespace,
@@ -56,6 +61,7 @@ impl Args {
             policy,
             repairs,
             listen: SocketAddr::new(self.address, self.port),
+            diagnose: Box::new(move |snapshot| config.diagnose(snapshot).report),
             mask: unstick_report::mask_secrets,
         }))?;
         Ok(Outcome::Well)

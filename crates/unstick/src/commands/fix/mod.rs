@@ -99,13 +99,13 @@ impl Args {
 }
 
 /// Zero, which is "no limit" to kubectl, would here give up on every new pod.
-fn timeout(text: &str) -> std::result::Result<Duration, String> {
+pub fn timeout(text: &str) -> std::result::Result<Duration, String> {
     let limit = duration(text)?;
     let is_sensible = (1..=86_400).contains(&limit.as_secs());
     is_sensible.then_some(limit).ok_or_else(|| "expected from 1s to 24h".into())
 }
 
-fn namespace(name: &str) -> std::result::Result<String, &'static str> {
+pub fn namespace(name: &str) -> std::result::Result<String, &'static str> {
     let is_label = (1..=63).contains(&name.len())
         && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
         && name.trim_matches('-') == name;

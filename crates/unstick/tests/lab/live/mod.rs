@@ -20,7 +20,7 @@ fn gap<'a>(diagnosis: &'a Value, kind: &str) -> Option<&'a str> {
 
 #[test]
 fn a_deadlock_is_named_by_reading_alone() {
-    let lab = Lab::new("live");
+    let lab = Lab::new("kube-live");
     lab.app("fine", 2, 2).deploy();
     let audit = lab.audit();
     let well = lab.unstick("diagnose -o json").expect_code(0).json();
@@ -43,7 +43,7 @@ fn a_deadlock_is_named_by_reading_alone() {
 
 #[test]
 fn a_forbidden_kind_and_a_dead_api_are_gaps() {
-    let lab = Lab::new("live");
+    let lab = Lab::new("kube-live");
     lab.deadlock("web", 1);
     let (api, namespace) = ("v1alpha1.operators.coreos.com", &lab.namespace);
     lab.apply(format!(
@@ -67,4 +67,27 @@ fn a_forbidden_kind_and_a_dead_api_are_gaps() {
     assert!(gap(&diagnosis, "PodDisruptionBudget").unwrap().contains("forbidden"));
     assert!(gap(&diagnosis, "ClusterServiceVersion").unwrap().contains("503"));
     assert_eq!((gap(&diagnosis, "Pod"), gap(&diagnosis, "Etcd")), (None, None));
+}
+
+#[test]
+fn a_log_is_read_only_for_a_failing_pod_and_an_x509_error_is_evidence() {
+    let lab = Lab::new("kube-live");
+    let log = "starting\npanic: listen tcp :8443: bind: address already in use";
+    let app = lab.app("web", 1, 1).simulate("log", log).deploy();
+    lab.app("fine", 1, 1).deploy();
+    app.set_image("crashing:2");
+    wait_until("a crash", || lab.kubectl("get pods").contains("CrashLoopBackOff"));
+    let audit = lab.audit();
+    let read = lab.unstick("diagnose -o json").json();
+    let logs: Vec<_> = audit.requests().into_iter().filter(|r| r.resource == "pods/log").collect();
+    assert!(matches!(&logs[..], [only] if only.name.starts_with("web-") && only.code == 200));
+    assert!(read["findings"].to_string().contains("address already in use"), "{read:#}");
+
+    lab.kubectl("annotate node node-1 lab/certificate=expired");
+    let fetch = || lab.try_kubectl(&format!("logs {}", logs[0].name));
+    wait_until("the expired certificate", || fetch().stderr.contains("x509"));
+    let refused = lab.unstick("diagnose -o json").expect_code(1).json();
+    let findings = refused["findings"].as_array().unwrap();
+    let about_node = findings.iter().find(|finding| finding["subject"]["name"] == "node-1");
+    assert!(about_node.is_some_and(|f| f["evidence"].to_string().contains("x509")), "{refused:#}");
 }

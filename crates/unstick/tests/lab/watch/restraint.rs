@@ -34,8 +34,8 @@ fn a_rollout_that_waits_for_a_broken_image_is_left_alone() {
     let site = Site::install("repair-rollouts");
     let _watch = site.start(0, 100);
     let audit = site.lab.audit();
-    let broken = ["unpullable", "crashing", "unready"].map(|image| {
-        let app = site.lab.app(&format!("web-{}", image.len()), 1, 2).host_port().deploy();
+    let broken = [("a", "unpullable"), ("b", "crashing"), ("c", "unready")].map(|(name, image)| {
+        let app = site.lab.app(name, 1, 2).host_port().deploy();
         app.set_image(&format!("{image}:2"));
         app
     });
