@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, VecDeque},
+    io::Read,
     ops::Range,
     sync::Arc,
 };
@@ -34,10 +35,6 @@ impl Picker {
         let phrases: Vec<_> = phrases.iter().filter(|phrase| !phrase.is_empty()).collect();
         let automaton = AhoCorasick::builder().kind(Some(AhoCorasickKind::DFA)).build(&phrases);
         Self(automaton.ok().filter(|_| !phrases.is_empty()))
-    }
-
-    pub fn wants_nothing(&self) -> bool {
-        self.0.is_none()
     }
 
     /// The last few lines with each phrase, in order, numbered from the start of `log`.
@@ -120,6 +117,15 @@ pub(crate) struct Tail {
 
 impl Tail {
     pub const BYTES: usize = LOG_TAIL_BYTES + 1;
+
+    /// Reads to the end of `log`, or to its first error.
+    pub fn of(log: &mut dyn Read) -> Self {
+        let (mut tail, mut buffer) = (Self::default(), [0; 2 * LOG_TAIL_BYTES]);
+        while let Ok(read @ 1..) = log.read(&mut buffer) {
+            tail.feed(&buffer[..read]);
+        }
+        tail
+    }
 
     pub fn feed(&mut self, piece: &[u8]) {
         let (passed, kept) = piece.split_at(piece.len().saturating_sub(Self::BYTES));

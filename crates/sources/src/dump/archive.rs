@@ -20,7 +20,7 @@ use super::{
     stream::{self, Format, Lookahead, ReadWith},
     zip,
 };
-use crate::{Error, Limit};
+use crate::{Error, Limit, logs::Tail};
 
 /// Layers of compression and of archives within archives.
 const MOST_LAYERS: usize = 6;
@@ -82,6 +82,7 @@ impl<'t, 's> Walk<'t, 's> {
         name: &str,
         depth: usize,
     ) -> Result<(), Error> {
+        self.job.add(Piece::new(Member::with_role(name, Role::Archive)));
         self.read_layer(input, Layer { name, prefix: &format!("{name}/"), depth: depth + 1 })
     }
 
@@ -134,7 +135,10 @@ impl<'t, 's> Walk<'t, 's> {
                 decoder.window_log_max(WINDOW_LOG)?;
                 Box::new(decoder)
             }
-            None => return Ok(self.compressed_file(input, layer)),
+            None => {
+                self.compressed_file(input, layer);
+                return Ok(());
+            }
         };
         let mut unpacked = self.metered(&mut decoder);
         Ok(self.read_layer(&mut unpacked, Layer { depth: layer.depth + 1, ..layer })?)
@@ -224,40 +228,64 @@ impl<'t, 's> Walk<'t, 's> {
             !self.roots.contains(root) && self.roots.insert(root.to_owned())
         });
         match member.role {
-            Role::Unread if new_root => return Ok(job.add(Piece::new(member))),
-            Role::Unread => return Ok(()),
+            Role::Unread if new_root => job.add(Piece::new(member)),
+            Role::Unread => {}
             Role::Text | Role::Archive
-                if member.is_clutter(|folder| self.roots.contains(folder)) =>
-            {
-                return Ok(());
-            }
-            Role::Archive => return self.read_nested(input, &member.path, layer.depth),
-            _ => member::check_size(job, &member, size.unwrap_or_default())?,
-        }
-        let is_pod_log = matches!(member.role, Role::PodLog { .. });
-        match size.filter(|size| {
-            !is_pod_log && self.queued.load(Relaxed).saturating_add(*size) <= QUEUED_BYTES
-        }) {
-            None => match member::read(job, member, input, size) {
-                // A size that no header states shows only now.
-                Piece {
-                    failure: Some(refusal @ Error::TooLarge { limit: Limit::MemberBytes(_), .. }),
-                    ..
-                } => return Err(refusal),
-                piece => job.add(piece),
-            },
-            Some(size) => {
-                let bytes =
-                    stream::read_up_to(&mut input.take(size), Some(size), size).unwrap_or_default();
-                let queued = self.queued.clone();
-                queued.fetch_add(size, Relaxed);
-                self.threads.spawn(move |_| {
-                    job.add(member::read(job, member, &mut &bytes[..], Some(size)));
-                    queued.fetch_sub(size, Relaxed);
+                if member.is_clutter(|folder| self.roots.contains(folder)) => {}
+            Role::Archive => self.read_nested(input, &member.path, layer.depth)?,
+            Role::PodLog { .. } if size == Some(0) => {}
+            Role::PodLog { .. } => {
+                let tail = Tail::of(input);
+                self.hand_over(Tail::BYTES as u64, move || Piece {
+                    picked: tail.pick(job.pod_phrases()),
+                    ..Piece::new(member)
                 });
             }
+            _ => self.read_member(member, input, size)?,
         }
         Ok(())
+    }
+
+    fn read_member(
+        &self,
+        member: Member,
+        input: &mut dyn Read,
+        size: Option<u64>,
+    ) -> Result<(), Error> {
+        let job = self.job;
+        member::check_size(job, &member, size.unwrap_or_default())?;
+        if let Some(size) = size.filter(|size| self.has_room_for(*size)) {
+            let bytes =
+                stream::read_up_to(&mut input.take(size), Some(size), size).unwrap_or_default();
+            self.hand_over(size, move || member::read(job, member, &mut &bytes[..], Some(size)));
+            return Ok(());
+        }
+        match member::read(job, member, input, size) {
+            // A size that no header states shows only now.
+            Piece {
+                failure: Some(refusal @ Error::TooLarge { limit: Limit::MemberBytes(_), .. }),
+                ..
+            } => return Err(refusal),
+            piece => job.add(piece),
+        }
+        Ok(())
+    }
+
+    fn has_room_for(&self, bytes: u64) -> bool {
+        self.queued.load(Relaxed).saturating_add(bytes) <= QUEUED_BYTES
+    }
+
+    /// Leaves `work`, which holds `bytes` of memory, to another thread unless too much is waiting.
+    fn hand_over(&self, bytes: u64, work: impl FnOnce() -> Piece + Send + 's) {
+        let (job, queued) = (self.job, self.queued.clone());
+        if !self.has_room_for(bytes) {
+            return job.add(work());
+        }
+        queued.fetch_add(bytes, Relaxed);
+        self.threads.spawn(move |_| {
+            job.add(work());
+            queued.fetch_sub(bytes, Relaxed);
+        });
     }
 }
 

@@ -16,15 +16,19 @@ use crate::{Error, Limit, logs::Tail, objects::Hint};
 const START: &str = "==== START logs for container ";
 const END: &str = "==== END logs for container ";
 
-/// Whether the input begins as the stream does in JSON, or as a pod's `logs.txt`.
-pub fn starts(input: &mut Lookahead<impl Read>) -> bool {
-    let head = input.peek(64).iter().take(64).filter(|byte| !byte.is_ascii_whitespace());
-    let head: Vec<u8> = head.copied().collect();
-    head.starts_with(br#"{"kind":"NodeList""#) || head.starts_with(b"====STARTlogsforcontainer")
+/// The stream begins so in JSON.
+pub fn starts_with_nodes(text: &[u8]) -> bool {
+    let head = text.iter().take(64).filter(|byte| !byte.is_ascii_whitespace());
+    head.copied().collect::<Vec<_>>().starts_with(br#"{"kind":"NodeList""#)
 }
 
-/// Whether `text` is the stream in a form that only its logs give away.
-pub fn is_in(text: &[u8]) -> bool {
+/// A pod's `logs.txt` begins so.
+pub fn starts_with_log(text: &[u8]) -> bool {
+    text.starts_with(START.as_bytes())
+}
+
+/// In YAML, only its logs give the stream away.
+pub fn has_lists_and_logs(text: &[u8]) -> bool {
     (text.starts_with(b"{") || text.starts_with(b"apiVersion:"))
         && memmem::find(text, format!("\n{START}").as_bytes()).is_some()
 }

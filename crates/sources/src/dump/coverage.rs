@@ -37,16 +37,21 @@ pub struct Coverage {
     loss: Loss,
 }
 
+/// The folders that hold a dump.
+pub fn roots(pieces: &[Piece]) -> BTreeMap<String, Layout> {
+    let mut roots = BTreeMap::new();
+    for (layout, folder) in pieces.iter().filter_map(|piece| piece.member.root()) {
+        if roots.get(folder).is_none_or(|known| *known < layout) {
+            roots.insert(folder.to_owned(), layout);
+        }
+    }
+    roots
+}
+
 impl Coverage {
     pub fn of(pieces: &[Piece]) -> Self {
-        let mut roots = BTreeMap::new();
-        for (layout, folder) in pieces.iter().filter_map(|piece| piece.member.root()) {
-            if roots.get(folder).is_none_or(|known| *known < layout) {
-                roots.insert(folder.to_owned(), layout);
-            }
-        }
         let mut coverage = Self {
-            roots,
+            roots: roots(pieces),
             whole_cluster: false,
             singles: BTreeSet::new(),
             inspected: BTreeSet::new(),
@@ -57,9 +62,7 @@ impl Coverage {
     }
 
     fn note(&mut self, Piece { member, loss, .. }: &Piece) {
-        if !member.is_clutter(|folder| self.roots.contains_key(folder)) {
-            self.loss = self.loss.max(*loss);
-        }
+        self.loss = self.loss.max(*loss);
         match &member.role {
             Role::Marker | Role::Etcd { .. } => {
                 let folder = member.folder();

@@ -1,6 +1,6 @@
 //! Reads a YAML or JSON file, and works out whether all of it was there.
 
-use std::{borrow::Cow, sync::Arc};
+use std::sync::Arc;
 
 use memchr::memmem;
 use unstick_model::Snapshot;
@@ -10,16 +10,18 @@ use crate::{
     Error, Options,
     kinds::Kind,
     objects::{ETCD_ALARMS, Found, Hint, Reader},
+    paste,
     tree::{Source, SyntaxError, json, yaml},
 };
 
-/// Kinds that every object of has conditions, unless its file was cut short.
+/// An object of these kinds has a status, unless its file was cut short.
 const ALWAYS_WITH_STATUS: &[&str] =
     &["ClusterOperator", "ClusterVersion", "MachineConfigPool", "Node", "Pod"];
 
 pub fn read(job: &Job, piece: &mut Piece, bytes: &[u8]) {
-    let (member, text) = (piece.member.clone(), decode(bytes));
+    let member = piece.member.clone();
     let input = member.path.to_string();
+    let Some(text) = paste::decode(bytes) else { return piece.fail(Error::Binary { input }) };
     if text.trim().is_empty() {
         return piece.fail(Error::Empty { input });
     }
@@ -153,8 +155,14 @@ impl Document<'_> {
     /// For YAML that was cut off, the part up to its last whole item or line. Keys are sorted, so
     /// a List's `kind` comes after its items.
     fn intact_part(&self) -> Option<&str> {
-        let unfinished_list = self.is_list() && self.find_line("\nkind:").is_none();
-        let unfinished_line = self.by_collector && !self.text.ends_with('\n');
+        let kind = self.find_line("\nkind:");
+        let unfinished_list = self.is_list() && kind.is_none();
+        let past_items = || {
+            kind > self.find_line("\nitems:")
+                && kind.is_some_and(|kind| self.text[kind..].contains("List"))
+        };
+        let unfinished_line =
+            self.by_collector && !self.text.ends_with('\n') && !(self.is_list() && past_items());
         let end = match (unfinished_list, unfinished_line) {
             (false, false) => return None,
             (true, _) => self.find_line("\n- ").or(self.text.rfind('\n')),
@@ -167,20 +175,5 @@ impl Document<'_> {
         let line =
             self.first_line.saturating_add(self.text.trim_end().matches('\n').count() as u32);
         SyntaxError { line, reason: "the file breaks off; collect it again".into(), limit: None }
-    }
-}
-
-/// PowerShell redirects output as UTF-16.
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        Cow::Owned(String::from_utf16_lossy(&units))
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            str::from_utf8(rest).map_or_else(|_| String::from_utf8_lossy(rest), Cow::Borrowed)
-        }
     }
 }

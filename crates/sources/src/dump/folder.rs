@@ -176,7 +176,10 @@ fn read_file(
     let (mut file, size) =
         match File::open(file).and_then(|file| Ok((file.metadata()?.len(), file))) {
             Ok((size, file)) => (file, size),
-            Err(error) => return Ok(failed(member, error)),
+            Err(error) => {
+                failed(member, error);
+                return Ok(());
+            }
         };
     member::check_size(job, &member, size)?;
     if matches!(member.role, Role::PodLog { .. })
@@ -186,7 +189,10 @@ fn read_file(
     }
     let mut fault = None;
     let mut input = ReadWith(|into: &mut [u8]| {
-        let read = file.read(into).unwrap_or_else(|error| fault.replace(error).map_or(0, |_| 0));
+        let read = file.read(into).unwrap_or_else(|error| {
+            fault = Some(error);
+            0
+        });
         advance(read as u64);
         Ok(read)
     });

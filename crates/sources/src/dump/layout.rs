@@ -270,7 +270,7 @@ fn inspect(parts: &[&str]) -> Placed {
         [.., "namespaces", namespace] if stem == namespace => {
             (object(Kind::named("Namespace"), None), 3)
         }
-        [.., "namespaces", namespace, "pods", _] => {
+        [.., "namespaces", namespace, "pods", pod] if stem == pod => {
             (object(Kind::named("Pod"), Some(namespace)), 5)
         }
         [.., "namespaces", namespace, group] if is_group(group) => {

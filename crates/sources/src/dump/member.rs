@@ -1,7 +1,8 @@
 //! Reads one file of a dump, according to its role.
 
-use std::io::{BufRead, Read};
+use std::io::Read;
 
+use memchr::memmem;
 use unstick_model::Snapshot;
 
 use super::{
@@ -17,8 +18,9 @@ use crate::{
     tree::{Node, json},
 };
 
-/// Of a `timestamp` or `*-errors.json` file.
-const NOTE_BYTES: u64 = 1 << 20;
+/// A larger file is judged by its first [`HEAD_BYTES`] before it is held in memory.
+const SMALL_BYTES: u64 = 1 << 20;
+const HEAD_BYTES: u64 = 4096;
 
 /// Refuses a file that would have to be held in memory and is too large for that.
 pub fn check_size(job: &Job, member: &Member, size: u64) -> Result<(), Error> {
@@ -38,56 +40,83 @@ pub fn check_size(job: &Job, member: &Member, size: u64) -> Result<(), Error> {
 
 pub fn read(job: &Job, member: Member, input: &mut dyn Read, size: Option<u64>) -> Piece {
     let mut piece = Piece::new(member);
-    let limits = job.options.limits;
-    let mut whole = |limit| stream::read_up_to(input, size, limit);
+    let loose = piece.member.is_loose();
     match piece.member.role {
         Role::Unread | Role::Marker | Role::Archive => {}
-        Role::Clock => clock(&mut piece, &whole(NOTE_BYTES).unwrap_or_default()),
-        Role::Errors { .. } => collector_errors(&mut piece, &whole(NOTE_BYTES).unwrap_or_default()),
-        Role::PodLog { .. } => {
-            let mut tail = Tail::default();
-            Lookahead::new(input).for_each_block(|block| tail.feed(block));
-            piece.picked = tail.pick(job.pod_phrases());
-        }
+        Role::PodLog { .. } => piece.picked = Tail::of(input).pick(job.pod_phrases()),
         Role::HostLog { .. } => {
             let mut scan = job.host_phrases().scan(true);
             Lookahead::new(input).for_each_block(|block| scan.feed(block));
             piece.picked = scan.finish();
         }
-        Role::Text => text(job, &mut piece, &mut Lookahead::new(input), size),
-        Role::Document => {
+        // Only the stream of `kubectl cluster-info dump` can be too long to hold.
+        _ if loose && size.is_none_or(|size| size > SMALL_BYTES) => {
             let mut input = Lookahead::new(input);
-            if cluster_info::starts(&mut input) && size.is_none_or(|size| size > NOTE_BYTES) {
-                cluster_info::read(job, &mut piece, &mut input);
-            } else if let Some(bytes) =
-                whole_file(&mut piece, &mut input, size, limits.member_bytes, Limit::MemberBytes)
+            match cluster_info::starts_with_nodes(input.peek(64))
+                || cluster_info::starts_with_log(input.peek(64))
             {
-                loose_document(job, &mut piece, &bytes);
+                true => cluster_info::read(job, &mut piece, &mut input),
+                false => read_whole(job, &mut piece, &mut input, size),
             }
         }
-        Role::List { .. } | Role::Object { .. } | Role::Etcd { .. } => {
-            if let Some(bytes) =
-                whole_file(&mut piece, input, size, limits.member_bytes, Limit::MemberBytes)
-            {
-                documents::read(job, &mut piece, &bytes);
-            }
-        }
+        _ => read_whole(job, &mut piece, input, size),
     }
     piece
 }
 
-fn whole_file(
-    piece: &mut Piece,
+/// The bytes of a file that is text, and within its limit.
+pub fn load(
+    job: &Job,
+    member: &Member,
     input: &mut dyn Read,
     size: Option<u64>,
-    limit: u64,
-    named: fn(u64) -> Limit,
-) -> Option<Vec<u8>> {
-    let bytes = stream::read_up_to(input, size, limit);
-    if bytes.is_none() {
-        piece.fail(Error::TooLarge { place: piece.member.path.to_string(), limit: named(limit) });
+) -> Result<Vec<u8>, Error> {
+    let (place, limits) = (member.path.to_string(), job.options.limits);
+    let (most, limit) = match member.role {
+        Role::Text => (limits.text_bytes, Limit::TextBytes(limits.text_bytes)),
+        _ => (limits.member_bytes, Limit::MemberBytes(limits.member_bytes)),
+    };
+    let mut head = Vec::new();
+    if size.is_none_or(|size| size > SMALL_BYTES) {
+        head =
+            stream::read_up_to(&mut input.take(HEAD_BYTES), None, HEAD_BYTES).unwrap_or_default();
+        if paste::decode(&head).is_none() {
+            return Err(Error::Binary { input: place });
+        }
     }
-    bytes
+    stream::read_up_to(&mut head.chain(input), size, most).ok_or(Error::TooLarge { place, limit })
+}
+
+fn read_whole(job: &Job, piece: &mut Piece, input: &mut dyn Read, size: Option<u64>) {
+    match load(job, &piece.member, input, size) {
+        Ok(bytes) => parse(job, piece, &bytes),
+        Err(error) => piece.fail(error),
+    }
+}
+
+fn parse(job: &Job, piece: &mut Piece, bytes: &[u8]) {
+    match piece.member.role {
+        Role::Unread
+        | Role::Marker
+        | Role::Archive
+        | Role::PodLog { .. }
+        | Role::HostLog { .. } => {}
+        Role::Clock => clock(piece, bytes),
+        Role::Errors { .. } => collector_errors(piece, bytes),
+        Role::List { .. } | Role::Object { .. } | Role::Etcd { .. } => {
+            documents::read(job, piece, bytes)
+        }
+        _ if cluster_info::starts_with_log(bytes) || cluster_info::has_lists_and_logs(bytes) => {
+            cluster_info::read(job, piece, &mut Lookahead::new(bytes));
+        }
+        Role::Text if cluster_info::starts_with_nodes(bytes) => {
+            cluster_info::read(job, piece, &mut Lookahead::new(bytes))
+        }
+        Role::Document => loose_document(job, piece, bytes),
+        // An empty log or note is no loss.
+        Role::Text if bytes.is_empty() && piece.member.kind().is_none() => {}
+        Role::Text => adopt(piece, paste::read(&piece.member.path, bytes, job.options)),
+    }
 }
 
 fn clock(piece: &mut Piece, bytes: &[u8]) {
@@ -106,36 +135,25 @@ fn collector_errors(piece: &mut Piece, bytes: &[u8]) {
     }
 }
 
-fn text(job: &Job, piece: &mut Piece, input: &mut Lookahead<impl Read>, size: Option<u64>) {
-    if cluster_info::starts(input) {
-        return cluster_info::read(job, piece, input);
-    }
-    // An empty log or note is no loss.
-    if input.fill_buf().is_ok_and(<[u8]>::is_empty) && piece.member.kind().is_none() {
-        return;
-    }
-    match whole_file(piece, input, size, job.options.limits.text_bytes, Limit::TextBytes) {
-        Some(bytes) if cluster_info::is_in(&bytes) => {
-            cluster_info::read(job, piece, &mut Lookahead::new(&bytes[..]))
+/// A file named like YAML or JSON may yet be a terminal session.
+fn loose_document(job: &Job, piece: &mut Piece, bytes: &[u8]) {
+    documents::read(job, piece, bytes);
+    let may_be_a_session = match piece.failure {
+        None | Some(Error::TooLarge { .. }) => false,
+        Some(Error::Damaged { .. }) if piece.recognised || starts_as_a_document(bytes) => {
+            memmem::find(bytes, b"\n$ ").is_some()
         }
-        Some(bytes) => adopt(piece, paste::read(&piece.member.path, &bytes, job.options)),
-        None => {}
+        Some(_) => true,
+    };
+    // If it is not, the parser's account of what is wrong is the more exact one.
+    if may_be_a_session && let Ok(snapshot) = paste::read(&piece.member.path, bytes, job.options) {
+        *piece = Piece::new(piece.member.clone());
+        adopt(piece, Ok(snapshot));
     }
 }
 
-/// A file named like YAML or JSON may yet be a terminal session.
-fn loose_document(job: &Job, piece: &mut Piece, bytes: &[u8]) {
-    if cluster_info::is_in(bytes) {
-        return cluster_info::read(job, piece, &mut Lookahead::new(bytes));
-    }
-    documents::read(job, piece, bytes);
-    if !piece.recognised && !matches!(piece.failure, Some(Error::TooLarge { .. })) {
-        // Otherwise the parser's account of what is wrong is the more exact one.
-        if let Ok(snapshot) = paste::read(&piece.member.path, bytes, job.options) {
-            *piece = Piece::new(piece.member.clone());
-            adopt(piece, Ok(snapshot));
-        }
-    }
+fn starts_as_a_document(bytes: &[u8]) -> bool {
+    ["{", "---", "apiVersion:"].iter().any(|start| bytes.starts_with(start.as_bytes()))
 }
 
 fn adopt(piece: &mut Piece, pasted: Result<Snapshot, Error>) {

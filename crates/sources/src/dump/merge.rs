@@ -6,7 +6,7 @@ use unstick_model::{About, Context, Moment, Snapshot, Voice};
 
 use super::{
     Job, capture,
-    coverage::Coverage,
+    coverage::{self, Coverage},
     layout::{Layout, Role},
     piece::Piece,
 };
@@ -38,11 +38,8 @@ pub fn finish(
     read_logs: impl FnOnce(&Snapshot) -> Result<(), Error>,
 ) -> Result<Snapshot, Error> {
     let mut pieces = in_order(job.take_pieces());
+    drop_clutter(&mut pieces);
     let coverage = Coverage::of(&pieces);
-    pieces.retain(|piece| {
-        let is_objects = piece.member.role == Role::Document && piece.recognised;
-        is_objects || !piece.member.is_clutter(|folder| coverage.roots.contains_key(folder))
-    });
     check_one_cluster(&pieces)?;
     let mut snapshot = Snapshot::default();
     join_facts(&mut pieces, &mut snapshot);
@@ -63,6 +60,23 @@ pub fn finish(
     snapshot.skipped.sort();
     snapshot.skipped.dedup();
     Ok(snapshot)
+}
+
+/// Whether a file is a by-product shows only once its dump has, which in an archive may be later.
+fn drop_clutter(pieces: &mut Vec<Piece>) {
+    let roots = coverage::roots(pieces);
+    let is_clutter = |piece: &Piece| piece.member.is_clutter(|folder| roots.contains_key(folder));
+    let archives: HashSet<_> = (pieces.iter())
+        .filter(|piece| piece.member.role == Role::Archive && is_clutter(piece))
+        .map(|piece| piece.member.path.clone())
+        .collect();
+    pieces.retain(|piece| {
+        let (path, is_objects) =
+            (&piece.member.path, piece.member.role == Role::Document && piece.recognised);
+        let is_packed = !archives.is_empty()
+            && path.match_indices('/').any(|(slash, _)| archives.contains(&path[..slash]));
+        !is_packed && (is_objects || !is_clutter(piece))
+    });
 }
 
 /// An archive may hold one path twice; then the facts decide which comes first.

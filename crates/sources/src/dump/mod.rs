@@ -141,14 +141,12 @@ pub fn read_stream(
         return merge::finish(&job, |_| Ok(()));
     }
     let member = Member::lone(name);
-    if member.role == Role::Text && !cluster_info::starts(&mut input) {
-        let limit = options.limits.text_bytes;
-        let bytes = stream::read_up_to(&mut input, size, limit)
-            .ok_or(job.refuse(Limit::TextBytes(limit)))?;
+    if member.role == Role::Text && !cluster_info::starts_with_nodes(input.peek(64)) {
+        let bytes = member::load(&job, &member, &mut input, size)?;
         if let Some(error) = input.fault() {
             return Err(Error::Io { input: name.to_owned(), error });
         }
-        if !cluster_info::is_in(&bytes) {
+        if !cluster_info::has_lists_and_logs(&bytes) {
             return paste::read(name, &bytes, options);
         }
         job.add(member::read(&job, member, &mut &bytes[..], size));

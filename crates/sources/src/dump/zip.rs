@@ -145,7 +145,7 @@ fn contents(
 }
 
 /// Data of unknown length ends at a descriptor that states the length so far.
-fn up_to_descriptor<'i>(input: &'i mut Input<'_>) -> impl Read {
+fn up_to_descriptor(input: &mut Input) -> impl Read {
     const STATED: usize = 12;
     let mut passed: u64 = 0;
     ReadWith(move |into: &mut [u8]| {

@@ -73,7 +73,11 @@ impl<'t> Parts<'t> {
             "ClusterVersion" => Some("version"),
             other => static_pod_operator(other).map(|_| "cluster"),
         };
-        let name = metadata.get("name").str().or(hint.name).or(singleton)?;
+        // Insights cuts an operator's configuration down to `kind`, `name` and `spec`.
+        let named = metadata
+            .get("name")
+            .or(self.root.get("name").only_if(self.root.get("apiVersion").exists()));
+        let name = named.str().or(hint.name).or(singleton)?;
         let namespace = metadata.get("namespace").str().or(hint.namespace);
         let deleted = metadata.get("deletionTimestamp");
         // A bare map may be the annotations themselves.
@@ -82,7 +86,7 @@ impl<'t> Parts<'t> {
         Some(Meta {
             name: name.to_owned(),
             namespace: namespace.filter(|_| kind.namespaced).map(str::to_owned),
-            origin: metadata.get("name").or(self.root).origin(),
+            origin: named.or(self.root).origin(),
             whole: self.whole,
             uid: metadata.get("uid").string(),
             resource_version: metadata.get("resourceVersion").parse(),

@@ -116,3 +116,16 @@ fn progress_reaches_the_total() {
     must_gather().read_folder(&options).unwrap();
     assert!(finished());
 }
+
+#[test]
+fn an_archive_among_a_dumps_by_products_is_left_out_in_either_order() {
+    let inner = Files::default().with(&NODE.replace("n1", "old"), node("old"));
+    let files = must_gather().in_root("a/old.tar", inner.tar());
+    assert_eq!(files.read(), must_gather().read());
+}
+
+#[test]
+fn zeros_are_not_held_in_memory() {
+    let error = read_stream("input", &mut std::io::repeat(0), None, &options()).unwrap_err();
+    assert!(matches!(error, Error::Binary { .. }));
+}

@@ -27,7 +27,8 @@ fn a_file_cut_at_any_byte_is_noticed() {
     let operators = list("List", &[operator("dns"), operator("etcd")]);
     let path = format!("{CONFIG}/clusteroperators.yaml");
     for (path, text, kind) in [(&*path, operators, "ClusterOperator"), (NODE, node("n1"), "Node")] {
-        for length in 0..text.len() {
+        // All that a List loses with its last byte is the line break.
+        for length in 0..text.len() - usize::from(kind != "Node") {
             let snapshot = read_bytes(&must_gather().in_root(path, &text[..length]).tar()).unwrap();
             assert!(
                 snapshot.lost.contains(kind) && skipped(&snapshot).contains(&path),

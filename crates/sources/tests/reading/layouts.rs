@@ -86,6 +86,8 @@ fn insights_takes_kinds_from_paths() {
         .with("config/clusteroperator/dns.json", named("dns"))
         .with("config/clusteroperator/operator.openshift.io/kubeapiserver/cluster.json", named("cluster"))
         .with("config/clusteroperator/operator.openshift.io/network/cluster.json", named("cluster"))
+        .with("config/clusteroperator/operator.openshift.io/cloudcredential/cluster.json", r#"{"apiVersion":"operator.openshift.io/v1","name":"cluster","spec":{"credentialsMode":"Manual"}}"#)
+        .with("namespaces/shop/pods/vm/launcher.json", r#"{"msg":"a log line"}"#)
         .with("config/machineconfigpools/master.json", named("worker"))
         .with("config/pod/shop/web-0.json", POD_JSON)
         .with("config/pod/shop/logs/web-0/app_previous.log", "disk full\n")
@@ -97,9 +99,10 @@ fn insights_takes_kinds_from_paths() {
     assert!(snapshot.lists_all("Node", None) && !snapshot.lists_all("Pod", Some("shop")));
     assert!(
         snapshot.static_pod_operators.named("kube-apiserver").is_some()
-            && snapshot.resources.is_empty()
+            && snapshot.resources.len() == 1
     );
     assert!(snapshot.pools.named("worker").is_some() && snapshot.operators.len() == 1);
+    assert_eq!(snapshot.field("CloudCredential", "spec.credentialsMode").unwrap().value, "Manual");
     let csr = snapshot.csrs.named("c").unwrap();
     assert!(csr.pending.as_ref().unwrap().value && csr.common_name.is_none());
     assert_eq!(snapshot.events[0].about.namespace.as_deref(), Some("shop"));
