@@ -139,25 +139,23 @@ impl Runner {
         agreed: &Plan,
         admit: impl FnOnce(&Journal) -> std::result::Result<(), String> + Send,
     ) -> Report {
-        let mut began = None;
-        let result = async {
-            let lock = self.lock().await?;
-            let work = self.apply_locked(&lock, repair, agreed, admit, &mut began);
-            let report = self.while_held(&lock, work).await;
-            lock.release().await;
-            report
-        }
-        .await;
-        result.unwrap_or_else(|error| Report {
-            key: agreed.key.clone(),
-            outcome: match error {
-                _ if began.is_some() => Outcome::Unfinished,
-                Error::Busy(_) => Outcome::Busy,
-                _ => Outcome::Refused,
-            },
-            message: error.to_string(),
-            entry: began,
-        })
+        let not_begun =
+            |outcome, message| Report { key: agreed.key.clone(), outcome, message, entry: None };
+        let lock = match self.lock().await {
+            Ok(lock) => lock,
+            Err(busy @ Error::Busy(_)) => return not_begun(Outcome::Busy, busy.to_string()),
+            Err(error) => return not_begun(Outcome::Refused, error.to_string()),
+        };
+        let report = match self.while_held(&lock, self.begin(&lock, repair, agreed, admit)).await {
+            Ok(Some(mut run)) => {
+                let result = self.while_held(&lock, repair.run(&mut run)).await;
+                self.finish(run, result).await
+            }
+            Ok(None) => not_begun(Outcome::Healed, "the cause went away by itself".into()),
+            Err(error) => not_begun(Outcome::Refused, error.to_string()),
+        };
+        lock.release().await;
+        report
     }
 
     /// Deals with every unfinished entry, and takes the lock only if there is one.
@@ -195,14 +193,14 @@ impl Runner {
         }
     }
 
-    async fn apply_locked(
-        &self,
-        lock: &Lock,
+    /// Journals a new entry, unless the cause is gone.
+    async fn begin<'a>(
+        &'a self,
+        lock: &'a Lock,
         repair: &dyn Repair,
         agreed: &Plan,
         admit: impl FnOnce(&Journal) -> std::result::Result<(), String>,
-        began: &mut Option<Entry>,
-    ) -> Result<Report> {
+    ) -> Result<Option<Run<'a>>> {
         for earlier in self.resume_locked(lock, &|_| false).await? {
             let Report { key, message, .. } = &earlier;
             self.attendant.progress(&format!("the earlier repair of {key}: {message}"));
@@ -211,22 +209,16 @@ impl Runner {
             }
         }
         let journal = lock.store().read().await?;
-        let Some(plan) = repair.plan(&journal).await? else {
-            let message = "the cause went away, and nothing was changed".into();
-            let key = agreed.key.clone();
-            return Ok(Report { key, outcome: Outcome::Healed, message, entry: None });
-        };
+        let Some(plan) = repair.plan(&journal).await? else { return Ok(None) };
         if !plan.is_covered_by(agreed) {
             let subject = &plan.subject;
             return Err(Error::Refused(format!("{subject} changed after the plan was made")));
         }
         admit(&journal).map_err(Error::Refused)?;
         let entry = Entry::begin(journal.next_id(), &plan, &self.settings.actor);
-        let mut run = Run::new(entry, lock, &*self.attendant, true);
+        let run = Run::new(entry, lock, &*self.attendant, true);
         run.save().await?;
-        *began = Some(run.entry.clone());
-        let result = repair.run(&mut run).await;
-        Ok(finish(run, result).await)
+        Ok(Some(run))
     }
 
     async fn resume_locked(
@@ -241,7 +233,7 @@ impl Runner {
                 run.entry.actors.push(self.settings.actor.clone());
             }
             let result = self.take_up(&mut run).await;
-            reports.push(finish(run, result).await);
+            reports.push(self.finish(run, result).await);
         }
         Ok(reports)
     }
@@ -257,33 +249,38 @@ impl Runner {
         run.resolve_intent(api).await?;
         repair.run(run).await
     }
-}
 
-async fn finish(mut run: Run<'_>, result: Result<String>) -> Report {
-    let state = match &result {
-        Ok(_) => State::Repaired,
-        Err(Error::Refused(_)) => State::Stopped,
-        Err(Error::Failed(_)) => State::Failed,
-        // Someone with more rights must still see what came of the step.
-        Err(Error::Api { .. }) if !run.entry.has_open_step() => State::Failed,
-        Err(_) => State::Unfinished,
-    };
-    let is_cut_off = matches!(result, Err(Error::Unreachable { .. }));
-    run.entry.state = state;
-    run.entry.message = result.unwrap_or_else(|error| error.to_string());
-    if !is_cut_off
-        && let Err(error) = run.save().await
-        && state != State::Unfinished
-    {
-        run.entry.state = State::Unfinished;
-        run.entry.message += &format!("; this could not be recorded: {error}");
+    async fn finish(&self, mut run: Run<'_>, result: Result<String>) -> Report {
+        let state = match &result {
+            Ok(_) => State::Repaired,
+            Err(Error::Refused(_)) => State::Stopped,
+            Err(Error::Failed(_)) => State::Failed,
+            // Someone with more rights must still see what came of the step.
+            Err(Error::Api { .. }) if !run.entry.has_open_step() => State::Failed,
+            Err(_) => State::Unfinished,
+        };
+        let is_cut_off = matches!(result, Err(Error::Unreachable { .. } | Error::LeaseLost));
+        run.entry.state = state;
+        run.entry.message = result.unwrap_or_else(|error| error.to_string());
+        if !is_cut_off
+            && let Err(error) = self.unless_interrupted(run.save()).await
+            && state != State::Unfinished
+        {
+            run.entry.state = State::Unfinished;
+            run.entry.message += &format!("; this could not be recorded: {error}");
+        }
+        let outcome = match run.entry.state {
+            State::Repaired => Outcome::Repaired,
+            State::Stopped => Outcome::Stopped,
+            State::Failed => Outcome::Failed,
+            State::Unfinished => Outcome::Unfinished,
+        };
+        let Run { entry, .. } = run;
+        Report {
+            key: entry.key.clone(),
+            outcome,
+            message: entry.message.clone(),
+            entry: Some(entry),
+        }
     }
-    let outcome = match run.entry.state {
-        State::Repaired => Outcome::Repaired,
-        State::Stopped => Outcome::Stopped,
-        State::Failed => Outcome::Failed,
-        State::Unfinished => Outcome::Unfinished,
-    };
-    let Run { entry, .. } = run;
-    Report { key: entry.key.clone(), outcome, message: entry.message.clone(), entry: Some(entry) }
 }

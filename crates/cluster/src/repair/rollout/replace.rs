@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{
     FinishRollout, TAKE_DOWN,
-    view::{Rollout, is_unschedulable},
+    view::{Rollout, Set, is_unschedulable},
 };
 use crate::repair::{Change, Error, Patience, Result, Run, StepState};
 
@@ -31,9 +31,11 @@ impl FinishRollout {
     /// Returns whether there was a step to see through.
     pub(super) async fn see_last_step_through(&self, run: &mut Run<'_>) -> Result<bool> {
         let Some(step) = run.entry().last_taken(TAKE_DOWN).cloned() else { return Ok(false) };
+        let was_restoring =
+            step.state == StepState::Failed || run.entry().last_taken(BRING_BACK).is_some();
         let problem = match step.state {
             StepState::Verified => return Ok(false),
-            StepState::Failed => "the new pod did not start".into(),
+            _ if was_restoring => "the new pod did not start".into(),
             _ => match self.await_successor(run).await? {
                 Successor::Ready => {
                     run.conclude(TAKE_DOWN, StepState::Verified).await?;
@@ -44,7 +46,7 @@ impl FinishRollout {
             },
         };
         run.progress(&format!("{problem}; bringing the old version back"));
-        run.conclude(TAKE_DOWN, StepState::Failed).await?;
+        // The step stays open meanwhile, so that a run that is denied leaves it to the next.
         let restored = match &step.change {
             Some(taken) => self.restore(run, taken).await?,
             None => false,
@@ -56,6 +58,7 @@ impl FinishRollout {
         };
         run.conclude(BRING_BACK, state).await?;
         run.conclude(WITHDRAW, state).await?;
+        run.conclude(TAKE_DOWN, StepState::Failed).await?;
         Err(Error::Failed(format!("{problem}; {sequel}")))
     }
 
@@ -68,7 +71,7 @@ impl FinishRollout {
         let mut steady = Patience::new(STEADY);
         loop {
             let new = rollout.new_set()?;
-            let lingers = |old: &super::Set| !old.stopping.is_empty() || !old.is_at_size();
+            let lingers = |old: &Set| !old.stopping.is_empty() || !old.is_at_size();
             if rollout.is_replenished() {
                 if !steady.pause().await {
                     return Ok(Successor::Ready);

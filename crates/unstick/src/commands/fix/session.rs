@@ -1,6 +1,10 @@
 //! One run of `fix`: what is unfinished, then each cause in turn, then what is left.
 
-use std::{cell::RefCell, sync::Arc};
+use std::{
+    cell::RefCell,
+    io::{self, IsTerminal},
+    sync::Arc,
+};
 
 use unstick_cluster::{
     Connection, ReadOptions, Unreachable,
@@ -18,7 +22,7 @@ use super::{
 use crate::{
     config::Config,
     exit::{self, Result},
-    output::{Format, tell},
+    output::{Format, tell, write},
 };
 
 pub struct Session<'a> {
@@ -231,13 +235,14 @@ impl<'a> Session<'a> {
         Ok(false)
     }
 
-    /// On stderr where stdout must hold a single document.
+    /// On stderr where stdout must hold a single document, or is hidden from whoever is asked.
     pub(super) fn show(&self, item: &Item, headline: &str) -> Result<()> {
         let summary = Summary::new(&self.connection.server, vec![item.clone()]);
         let summary = Summary { headline: headline.into(), ..summary };
-        if self.args.output.output.format == Format::Text {
+        let is_in_sight = io::stdout().is_terminal() || !Person::is_present();
+        if self.args.output.output.format == Format::Text && is_in_sight {
             self.args.output.print(&summary, &self.names.borrow())?;
-            return crate::output::write("\n");
+            return write("\n");
         }
         let page = unstick_report::protect(&summary, None)?.page(Detail::Screen);
         tell(&unstick_report::text(&page, Terminal::PLAIN));

@@ -136,10 +136,12 @@ fn an_opt_out_a_rival_or_a_cordon_keeps_the_repair_away() {
     fix.expect_safe();
 
     // The controller might stop the pod on the cordoned node, whose place no pod can take.
+    let upstream = gate::Upstream::start(&lab);
+    let mut gated = gate::Gated::start(&upstream, &fix, "--yes", gate::nth_write(1));
+    assert!(gated.is_held());
     lab.kubectl("cordon node-2");
-    let audit = lab.audit();
-    fix.run("--yes");
-    assert!(audit.writes().is_empty());
+    assert_eq!((gated.finish(true), app.serving().len()), (Some(1), 2));
+    assert_says(&gated.fix.output(), "cordoned");
 }
 
 #[test]
