@@ -3,8 +3,10 @@
 mod client;
 mod live;
 pub mod repair;
+mod signal;
 pub mod watch;
 
 pub use client::{ConnectError, ConnectOptions, Connection, block_on};
 pub use kube::Client;
 pub use live::{ReadOptions, Unreachable};
+pub use signal::stop_signal;

@@ -58,7 +58,7 @@ pub enum Error {
 /// Runs until SIGTERM or SIGINT. An API server that is away is waited for, at the start too.
 pub async fn run(options: Options) -> Result<(), Error> {
     let Options { diagnose, cluster, policy, repairs, listen, mask } = options;
-    let stop = stop_signal().map_err(Error::Signal)?;
+    let stop = crate::stop_signal().map_err(Error::Signal)?;
     let connection = cluster.connect().await?;
     // A watch is silent for longer than a request should be.
     let watching = ConnectOptions { request_timeout: None, ..cluster }.connect().await?.client;
@@ -83,19 +83,4 @@ pub async fn run(options: Options) -> Result<(), Error> {
         .await;
     info!("stopped");
     Ok(())
-}
-
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut terminate = signal(SignalKind::terminate())?;
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    Ok(async move {
-        tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

@@ -9,6 +9,7 @@ use std::{
 use unstick_cluster::{
     Connection, ReadOptions, Unreachable,
     repair::{Entry, Error, Journal, Repair, Runner},
+    stop_signal,
 };
 use unstick_model::{Confidence, Diagnosis, Finding, Remedy, Role, Safety, Step};
 use unstick_report::{Detail, PrivateNames, Report, Terminal};
@@ -17,7 +18,7 @@ use super::{
     Args,
     history::History,
     summary::{Item, Outcome, Summary, sentence},
-    terminal::{Person, stop_signal},
+    terminal::Person,
 };
 use crate::{
     config::Config,
@@ -54,15 +55,17 @@ impl<'a> Session<'a> {
 
     pub async fn run(&self) -> Result<exit::Outcome> {
         let interrupted = async {
-            stop_signal().await;
+            stop_signal()?.await;
             if let Some(runner) = self.active.take() {
                 runner.interrupt();
-                stop_signal().await;
+                stop_signal()?.await;
             }
+            io::Result::Ok(())
         };
         let (summary, is_well) = tokio::select! {
             ended = self.repair() => ended?,
-            () = interrupted => {
+            listened = interrupted => {
+                listened?;
                 tell("\ninterrupted");
                 return Ok(exit::Outcome::NeedsAttention);
             }

@@ -45,20 +45,3 @@ impl Attendant for Person {
         Box::pin(Self::agrees("Done? Anything but y stops here."))
     }
 }
-
-/// Ends at Ctrl-C, or when the process is asked to terminate.
-pub async fn stop_signal() {
-    #[cfg(unix)]
-    {
-        use tokio::signal::unix::{SignalKind, signal};
-        if let Ok(mut terminate) = signal(SignalKind::terminate()) {
-            return tokio::select! {
-                _ = terminate.recv() => (),
-                Ok(()) = tokio::signal::ctrl_c() => (),
-            };
-        }
-    }
-    if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending().await
-    }
-}

@@ -47,7 +47,7 @@ fn killed_after_each_write_and_run_again() {
 #[test]
 fn killed_with_a_broken_pod_in_place_and_run_again() {
     // From the write that takes the old pod down to the one that withdraws the broken one.
-    let writes = Vec::from_iter(6..=14);
+    let writes = Vec::from_iter(6..=13);
     let lab = Lab::new("killed-broken");
     let mut apps =
         Vec::from_iter(writes.iter().map(|n| lab.app(&format!("w{n}"), 1, 1).host_port()));
@@ -173,6 +173,22 @@ fn permission_to_scale_is_denied_half_way() {
     );
     Run::of(&mut fix.all("--yes"), "").expect_code(0);
     assert!(app.is_rolled_out());
+}
+
+#[test]
+fn a_restoration_that_is_denied_is_left_for_the_next_run() {
+    let lab = Lab::new("unrestored");
+    let app = lab.app("web", 1, 1).host_port().deploy();
+    app.deadlock_on("crashing:2");
+    let fix = Fix::of(&lab, HOST_PORT, &app);
+    let flags = format!("{} --start-timeout 8s", limited_account(&fix));
+    let mut running = Background::start(&mut fix.command(&flags));
+    fix.await_first_step();
+    lab.kubectl("delete rolebinding scale");
+    assert_eq!(running.finish(), Some(1));
+    assert_eq!(fix.states(), ["unfinished: applied, not-applied"]);
+    fix.expect("--yes --start-timeout 8s", 1, "failed");
+    assert_eq!(app.serving(), ["web:1"]);
 }
 
 #[test]

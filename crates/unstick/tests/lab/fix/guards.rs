@@ -1,6 +1,7 @@
 //! What the scheduler's "no free ports" hides. Each guard has a near miss that must pass.
 
 use super::*;
+use crate::harness::Background;
 
 fn on_one_node<'a>(lab: &'a Lab, name: &str) -> App<'a> {
     lab.app(name, 1, 1).host_port()
@@ -31,7 +32,7 @@ fn a_disruption_budget_is_respected_at_every_step() {
 
     lab.apply(budget("web", 1));
     await_budget(&lab, "web");
-    let mut running = crate::harness::Background::start(&mut fix.command("--yes"));
+    let mut running = Background::start(&mut fix.command("--yes"));
     fix.await_first_step();
     lab.apply(budget("web", 2));
     assert_eq!(running.finish(), Some(1));
@@ -142,6 +143,22 @@ fn an_opt_out_a_rival_or_a_cordon_keeps_the_repair_away() {
     lab.kubectl("cordon node-2");
     assert_eq!((gated.finish(true), app.serving().len()), (Some(1), 2));
     assert_says(&gated.fix.output(), "cordoned");
+}
+
+#[test]
+fn an_old_pod_that_is_not_ready_goes_first_if_a_person_agrees() {
+    let lab = Lab::new("unready");
+    let app = lab.deadlock("web", 2);
+    let old = app.pods().into_iter().find(|pod| pod["spec"]["nodeName"] == "node-2").unwrap();
+    let old = old["metadata"]["name"].as_str().unwrap();
+    lab.kubectl(&format!("set image pod/{old} app=unready"));
+    wait_until("the pod to fail", || app.serving().len() == 1);
+
+    let fix = Fix::of(&lab, HOST_PORT, &app);
+    fix.expect_confirm(&format!("{old} is not ready"));
+    let pods = PodHistory::record(&lab);
+    fix.expect("--yes", 0, "repaired");
+    assert_eq!(pods.fewest_serving()["web"], 1);
 }
 
 #[test]

@@ -5,12 +5,14 @@ mod faults;
 mod gate;
 mod guards;
 mod nodes;
+mod pod_history;
 mod rollouts;
 
-use std::{process::Command, thread};
+use std::{process::Command, sync::mpsc, thread, time::Duration};
 
 use serde_json::{Value, json};
 
+use self::pod_history::PodHistory;
 use crate::harness::{App, Lab, Run, wait_until};
 
 const HOST_PORT: &str = "rollout.host-port-deadlock";
@@ -155,9 +157,8 @@ fn at_once<T: Sync, R: Send>(items: &[T], work: impl Fn(usize, &T) -> R + Sync) 
     })
 }
 
-/// Polls `busy` on another thread for as long as `work` takes.
+/// Repeats `busy` on another thread for as long as `work` takes.
 fn meanwhile<R>(busy: impl Fn() + Sync, work: impl FnOnce() -> R) -> R {
-    use std::{sync::mpsc, time::Duration};
     let (done, is_done) = mpsc::channel::<()>();
     thread::scope(|scope| {
         let busy = &busy;
