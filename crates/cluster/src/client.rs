@@ -33,6 +33,7 @@ pub struct Connection {
     pub server: String,
     pub(crate) request_timeout: Option<Duration>,
     pub(crate) certificate_ends: Option<Timestamp>,
+    pub(crate) config: Config,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -65,8 +66,10 @@ impl ConnectOptions {
         let server = config.cluster_url.to_string().trim_end_matches('/').to_owned();
         let certificate_ends = certificate_ends(&config.auth_info);
         let request_timeout = self.request_timeout;
-        match Client::try_from(config) {
-            Ok(client) => Ok(Connection { client, server, request_timeout, certificate_ends }),
+        match Client::try_from(config.clone()) {
+            Ok(client) => {
+                Ok(Connection { client, server, request_timeout, certificate_ends, config })
+            }
             Err(error) => {
                 Err(ConnectError::Credentials { server, reason: credentials_fault(error) })
             }

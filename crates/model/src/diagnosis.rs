@@ -230,6 +230,12 @@ impl Subject {
         Self::new("Cluster", None, "cluster")
     }
 
+    /// A member has no name until it has started, so the etcd operator's word for it is used.
+    pub fn etcd_member(name: &str, address: &str) -> Self {
+        let pending = format!("NAME-PENDING-{address}");
+        Self::new("EtcdMember", None, if name.is_empty() { &pending } else { name })
+    }
+
     /// The key of a finding of `id` about this subject.
     pub fn key(&self, id: &str) -> String {
         let parts = [Some(id), Some(&self.kind), self.namespace.as_deref(), Some(&self.name)];

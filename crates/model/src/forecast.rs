@@ -18,8 +18,6 @@ wire! {
         pub checks: Vec<Check>,
         /// Blockers (role `root`) first, then warnings.
         pub findings: Vec<Finding>,
-        /// The keys of the findings that the configuration set aside.
-        pub ignored: Vec<String>,
         /// What would let the required checks run.
         pub next: Vec<NextStep>,
         pub skipped: Vec<Skipped>,

@@ -17,24 +17,43 @@ pub use version::Version;
 
 use crate::context::Context;
 
+/// The ids of findings that are not causes of the catalogue.
+pub const OWN_IDS: &[&str] = &[
+    "cert.expiring",
+    "etcd.address-mismatch",
+    "etcd.corrupt",
+    "etcd.learner",
+    "etcd.no-spare-voter",
+    "mcp.degraded",
+    "mcp.updating",
+    "operator.degraded",
+    "operator.unavailable",
+    "update.downgrade",
+    "update.in-progress",
+    "update.not-upgradeable",
+    "update.removed-api-in-use",
+    "update.several-steps",
+];
+
 /// Runs every check. Without a `target`, what would stop the next minor update is only a warning.
+/// `set_aside` takes out the findings that are not to count.
 pub fn forecast(
     snapshot: &Snapshot,
     target: Option<&Version>,
-    ignores: impl Fn(&Finding) -> bool,
+    mut set_aside: impl FnMut(&mut Vec<Finding>),
 ) -> Forecast {
     let diagnosis = unstick_rules::diagnose(snapshot);
     let context = Context::new(snapshot, &diagnosis, target);
-    let (mut findings, mut ignored) = (Vec::<Finding>::new(), Vec::new());
+    let mut findings: Vec<Finding> = Vec::new();
     let mut checks: Vec<Check> = Vec::new();
     let mut reported = std::collections::BTreeSet::new();
     for check in checks::ALL {
         let mut outcome = check.run(&context);
         outcome.findings.retain(|finding| reported.insert(finding.key.clone()));
-        let set_aside: Vec<_> = outcome.findings.extract_if(.., |found| ignores(found)).collect();
-        checks.push(outcome.to_check(check, set_aside.len()));
+        let found = outcome.findings.len();
+        set_aside(&mut outcome.findings);
+        checks.push(outcome.to_check(check, found - outcome.findings.len()));
         findings.extend(outcome.findings);
-        ignored.extend(set_aside.into_iter().map(|finding| finding.key));
     }
     findings.sort_by_key(|finding| finding.role);
     let cluster = Cluster { target: target.map(Version::to_string), ..diagnosis.cluster.clone() };
@@ -48,7 +67,6 @@ pub fn forecast(
         next: verdict::next_steps(&checks),
         checks,
         findings,
-        ignored,
         skipped: diagnosis.skipped.clone(),
     }
 }

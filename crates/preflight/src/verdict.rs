@@ -55,7 +55,7 @@ pub fn headline(
         sentences.push(format!("{} could not run.", counted(blind, "required check")));
     }
     if verdict == Readiness::Ready && !cx.snapshot.lists_all("Pod", None) {
-        sentences.push("The input holds only some namespaces; the others were not checked.".into());
+        sentences.push("Only the namespaces in the input were checked.".into());
     }
     sentences.join(" ")
 }
@@ -68,7 +68,7 @@ mod tests {
     use crate::{fixture::*, forecast};
 
     fn verdict(snapshot: &Snapshot) -> Readiness {
-        forecast(snapshot, None, |_| false).verdict
+        forecast(snapshot, None, |_| ()).verdict
     }
 
     #[test]
@@ -79,7 +79,7 @@ mod tests {
         for kind in ["Node", "Pod", "Deployment", "PodDisruptionBudget", "MachineConfigPool"] {
             let mut unseen = openshift();
             unseen.listed.remove(&(kind.into(), None));
-            let forecast = forecast(&unseen, None, |_| false);
+            let forecast = forecast(&unseen, None, |_| ());
             assert_eq!(forecast.verdict, Readiness::Incomplete, "{kind}");
             assert!(forecast.next.iter().any(|step| step.command.starts_with("oc get")), "{kind}");
         }
@@ -103,20 +103,34 @@ mod tests {
                 snapshot.listed.remove(&(kind.into(), None));
                 snapshot.listed.insert((kind.into(), Some(namespace.into())));
             }
-            let forecast = forecast(&snapshot, None, |_| false);
+            let forecast = forecast(&snapshot, None, |_| ());
             assert_eq!(forecast.verdict, expected);
-            assert_eq!(forecast.headline.contains("only some"), expected == Readiness::Ready);
+            assert_eq!(
+                forecast.headline.contains("Only the namespaces"),
+                expected == Readiness::Ready
+            );
         }
     }
 
     #[test]
-    fn an_ignored_blocker_is_listed_and_opens_the_gate() {
+    fn a_saved_list_is_taken_for_all_namespaces_only_if_it_spans_several() {
+        let mut snapshot = kubernetes(3);
+        snapshot.listed.remove(&("Deployment".into(), None));
+        deploy(&mut snapshot, "web", 1, |_| {});
+        assert_eq!(verdict(&snapshot), Readiness::Incomplete);
+        deploy(&mut snapshot, "dns", 0, |dns| dns.meta.namespace = Some("kube-system".into()));
+        assert_eq!(verdict(&snapshot), Readiness::Ready);
+    }
+
+    #[test]
+    fn an_ignored_blocker_opens_the_gate() {
         let mut snapshot = kubernetes(3);
         edit(&mut snapshot.nodes, "worker-1", |node| node.unschedulable = some(true));
         assert_eq!(verdict(&snapshot), Readiness::Blocked);
-        let forecast = forecast(&snapshot, None, |finding| finding.id == "node.cordoned");
+        let forecast =
+            forecast(&snapshot, None, |found| found.retain(|it| it.id != "node.cordoned"));
         assert_eq!(forecast.verdict, Readiness::Ready);
-        assert_eq!(forecast.ignored, ["node.cordoned/Node/worker-1"]);
+
         let nodes = forecast.checks.iter().find(|check| check.id == "nodes").unwrap();
         assert_eq!(
             (nodes.status, &*nodes.summary),

@@ -1,5 +1,6 @@
 //! Reads a live cluster into a [`Snapshot`]. Sends nothing but GET, and never asks for a Secret.
 
+mod certificate;
 pub(crate) mod listing;
 pub(crate) mod logs;
 pub(crate) mod request;
@@ -43,6 +44,9 @@ impl Connection {
         snapshot.listed.extend(absent.iter().map(Listing::scope));
         snapshot.live = true;
         snapshot.captured = Some(now);
+        if options.preflight {
+            snapshot.certificates.extend(certificate::served(&self.config).await);
+        }
         let wanted = unstick_rules::logs_wanted(&snapshot);
         snapshot.absorb(logs::read(self.client.clone(), logs::targets(&snapshot, wanted)).await);
         Ok(snapshot)

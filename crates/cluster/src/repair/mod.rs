@@ -13,6 +13,7 @@
 mod api;
 mod csr;
 mod error;
+pub mod etcd;
 mod flag;
 mod journal;
 mod lease;

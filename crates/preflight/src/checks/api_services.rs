@@ -1,7 +1,5 @@
 //! Aggregated APIs that do not answer, which breaks discovery for every client.
 
-use unstick_model::*;
-
 use crate::{context::Context, finding::*, outcome::*};
 
 pub const CHECK: Definition = Definition { id: "api-services", core: false, check };
@@ -34,6 +32,8 @@ fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
 
 #[test]
 fn only_an_unavailable_api_blocks() {
+    use unstick_model::ApiService;
+
     use crate::fixture::*;
     for (available, expected) in [(true, "passed"), (false, "failed apiservice.unavailable")] {
         let (mut snapshot, mut meta) = (kubernetes(2), meta(None, "v1.example.com"));

@@ -15,18 +15,23 @@ fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
     let certificates = &cx.snapshot.certificates;
     let left =
         |certificate: &Certificate| Some(certificate.expires?.duration_since(cx.snapshot.now()?));
+    // OpenShift starts out with certificates of one day, and renews them by itself.
+    let installed =
+        cx.snapshot.cluster_version.as_ref().and_then(|cluster| cluster.history.last()?.started);
+    let is_new = cx.snapshot.age(installed.map(Moment::At)).is_some_and(|age| age.as_hours() < 24);
     for certificate in certificates {
         match left(certificate) {
             left if certificate.expired || left.is_some_and(|left| !left.is_positive()) => {
                 outcome.findings.push(expiring(cx, certificate, None));
             }
-            Some(left) if left < SOON => {
+            Some(left) if left < SOON && !is_new => {
                 outcome.findings.push(expiring(cx, certificate, Some(left)))
             }
             _ => {}
         }
     }
     let dated = certificates.iter().filter(|certificate| left(certificate).is_some());
+    let count = dated.clone().count();
     let names = listed(dated.map(|certificate| &certificate.name));
     if names.is_empty() {
         let why = "no certificate's end date was seen, together with today's";
@@ -36,7 +41,10 @@ fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
         let why = "certificates in Secrets and on the nodes are not read".into();
         outcome.limits.push(NextStep { why, command: list_all(cx).into() });
     }
-    outcome.passed = format!("valid for {} or more: {names}", spoken(SOON));
+    outcome.passed = format!(
+        "not about to expire: {}",
+        if count > 1 { counted(count, "certificate") } else { names }
+    );
     Ok(())
 }
 
@@ -46,6 +54,13 @@ fn list_all(cx: &Context) -> &'static str {
     } else {
         "sudo kubeadm certs check-expiration"
     }
+}
+
+/// A Secret that is not the platform's, or is the copy that an old revision of a static pod used.
+fn may_be_unused(name: &str) -> bool {
+    let is_copy = name.rsplit_once('-').is_some_and(|(_, suffix)| suffix.parse::<u32>().is_ok());
+    name.split_once('/')
+        .is_some_and(|(namespace, _)| is_copy || !namespace.starts_with("openshift-"))
 }
 
 /// With no time `left`, it has expired.
@@ -68,10 +83,11 @@ fn expiring(cx: &Context, certificate: &Certificate, left: Option<SignedDuration
             )
             .then("Restart the static pods, one node at a time.")
     };
-    // A new OpenShift cluster starts with certificates of one day, and renews them by itself.
+
     let can_wait = left.is_some_and(|left| cx.openshift || left > DURING_THE_UPDATE);
     blocker(id, Subject::new("Certificate", None, name), summary)
-        .warning_if(can_wait)
+        .warning_if(can_wait || may_be_unused(name))
+        .doubting(name.contains('/').then_some("Whether its Secret is still in use was not seen."))
         .citing([certificate.origin.cite()])
         .cured_by(cure.verify(list_all(cx)).never("Set a clock back, or replace the CA."))
 }

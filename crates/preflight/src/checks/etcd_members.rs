@@ -12,11 +12,10 @@ fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
     only_own_etcd(cx)?;
     let members = &cx.snapshot.etcd.members;
     if members.is_empty() {
-        return Err(Gap::new(
-            "etcd's member list was not seen",
-            etcdctl(cx, "member list -w table"),
-        )
-        .into());
+        let gap = Gap::new("etcd's member list was not seen", etcdctl(cx, "member list -w table"));
+        // Endpoints were given, and did not answer.
+        let was_asked = cx.snapshot.live && cx.snapshot.lost.contains("etcd");
+        return Err(if was_asked { Gap { need: Need::Always, ..gap } } else { gap }.into());
     }
     for member in members {
         let stray = !member.has_started() || member.learner;
@@ -60,8 +59,7 @@ pub fn etcd_pods(snapshot: &Snapshot) -> impl Iterator<Item = &Pod> {
 }
 
 fn member_subject(member: &Member) -> Subject {
-    let name = Some(&*member.name).filter(|name| !name.is_empty()).or(member.address());
-    Subject::new("EtcdMember", None, &name.map_or_else(|| member.id.to_string(), Into::into))
+    Subject::etcd_member(&member.name, member.address().unwrap_or_default())
 }
 
 fn non_voter(cx: &Context, member: &Member) -> Finding {

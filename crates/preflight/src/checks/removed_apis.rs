@@ -42,11 +42,10 @@ fn in_use(api: &Resource, target: u32, assumed: bool) -> Option<Finding> {
         return None;
     }
     let all =
-        || api.fields.iter().filter(|(path, _)| path.ends_with(".username")).map(|(_, name)| name);
-    let mut callers: Vec<_> =
+        || api.fields.iter().filter(|(path, _)| path.starts_with("caller.")).map(|(_, name)| name);
+    let callers: Vec<_> =
         all().filter(|name| !FOLLOW_DISCOVERY.iter().any(|own| name.starts_with(own))).collect();
-    callers.sort_by_key(|name| &name.value);
-    callers.dedup_by_key(|name| &name.value);
+
     let seen = all().next().is_some();
     if seen && callers.is_empty() {
         return None;
@@ -88,7 +87,7 @@ fn a_workload_that_calls_a_removed_api_blocks() {
         let fields = [
             ("status.removedInRelease", removed),
             ("status.requestCount", requests),
-            ("status.0.username", caller),
+            ("caller.one", caller),
         ];
         add_resource(&mut snapshot, "APIRequestCount", "widgets.v1beta1.example.com", &fields);
         brief(&CHECK, &snapshot, Some("4.17"))

@@ -79,9 +79,13 @@ fn predict<'a>(
     }
     let own: Vec<_> = nearby.filter(|pod| owns(deployment, pod)).collect();
     let (old, new) = (Revision::present(deployment, &own), Revision::next(deployment, &own));
-    let (placement, placed) = settle(&cx.placement, old.candidate(deployment), &own, replicas);
+    let (mut placement, placed) = settle(&cx.placement, old.candidate(deployment), &own, replicas);
     if placed > must_stay {
         return Prediction::Finishes;
+    }
+    if placed < must_stay {
+        // Even where revisions can share a node, too few new pods fit for the last old one to stop.
+        placement = settle(&placement, new.candidate(deployment), &[], replicas).0;
     }
     let fits: Vec<_> = placement.prospects(new.candidate(deployment)).everywhere().collect();
     let spare = fits.iter().filter(|(_, fit)| fit.obstacles.is_empty());
@@ -359,6 +363,7 @@ mod tests {
         assert_eq!(result(2, 2, |d| by_label(d, "example.com/tier")), AFFINITY);
         assert_eq!(result(2, 2, |d| by_label(d, "example.com/hash")), "passed");
         assert_eq!(result(2, 2, by_key), "passed");
+        assert_eq!(result(1, 2, by_key), AFFINITY);
     }
 
     #[test]

@@ -44,7 +44,12 @@ fn tone(verdict: Verdict) -> Tone {
     }
 }
 
-fn cause<'a>(label: &str, root: &'a Finding, chain: &Chain<'a>, detail: Detail) -> Block {
+pub(super) fn cause<'a>(
+    label: &str,
+    root: &'a Finding,
+    chain: &Chain<'a>,
+    detail: Detail,
+) -> Block {
     let mut blocks = vec![Block::paragraph(&root.summary)];
     let (quotes, rest) = detail.fit(&root.evidence, 8);
     blocks.push(Block::Evidence(quotes.to_vec()));
@@ -88,7 +93,12 @@ fn warnings(diagnosis: &Diagnosis, detail: Detail) -> Option<Block> {
 }
 
 /// `text` and a finding's first `quotes`; where there is room, all its evidence and its remedy.
-fn briefly(finding: &Finding, text: String, quotes: usize, detail: Detail) -> Vec<Block> {
+pub(super) fn briefly(
+    finding: &Finding,
+    text: String,
+    quotes: usize,
+    detail: Detail,
+) -> Vec<Block> {
     let is_full = detail == Detail::Full;
     let quotes = finding.evidence.iter().take(if is_full { usize::MAX } else { quotes });
     let mut blocks = vec![Block::Paragraph(text), Block::Evidence(quotes.cloned().collect())];

@@ -6,6 +6,7 @@ mod diagnosis;
 mod diff;
 mod figures;
 mod parts;
+mod preflight;
 
 pub use catalogue::{catalogue, cause};
 pub use parts::*;

@@ -20,7 +20,16 @@ pub fn resource(meta: Meta, kind: &str, parts: &Parts) -> Option<Resource> {
     {
         collect(part, path.to_owned(), prefixes, &mut fields);
     }
+    if fields.contains_key("status.removedInRelease") {
+        fields.extend(callers(parts.status).map(|name| (format!("caller.{}", name.value), name)));
+    }
     Some(Resource { meta, fields })
+}
+
+/// The users in an APIRequestCount's log of the last day.
+fn callers(status: Field) -> impl Iterator<Item = Text> {
+    let nodes = status.get("last24h").items().flat_map(|hour| hour.get("byNode").items());
+    nodes.flat_map(|node| node.get("byUser").items()).filter_map(|user| user.get("username").text())
 }
 
 /// A list of scalars is one value, joined by commas.

@@ -7,6 +7,7 @@ mod diff;
 mod explain;
 mod fix;
 mod man;
+mod preflight;
 mod rules;
 mod watch;
 
@@ -15,6 +16,7 @@ use crate::exit::{Outcome, Result};
 #[derive(clap::Subcommand)]
 pub enum Command {
     Diagnose(diagnose::Args),
+    Preflight(preflight::Args),
     Diff(diff::Args),
     Fix(fix::Args),
     Watch(watch::Args),
@@ -29,6 +31,7 @@ impl Command {
     pub fn run(self) -> Result<Outcome> {
         match self {
             Self::Diagnose(args) => args.run(),
+            Self::Preflight(args) => args.run(),
             Self::Diff(args) => args.run(),
             Self::Fix(args) => args.run(),
             Self::Watch(args) => args.run(),

@@ -77,6 +77,7 @@ fn finding_ids() -> Vec<&'static str> {
     let causes = unstick_rules::catalogue().into_iter();
     let mut ids: Vec<_> =
         causes.flat_map(|cause| [vec![cause.id], cause.can_cause]).flatten().collect();
+    ids.extend(unstick_preflight::OWN_IDS);
     ids.sort_unstable();
     ids.dedup();
     ids

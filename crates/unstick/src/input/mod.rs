@@ -1,6 +1,7 @@
 //! From the inputs on the command line to one Snapshot.
 
 mod cluster;
+mod etcd;
 mod limits;
 mod progress;
 
@@ -11,6 +12,7 @@ use unstick_model::Snapshot;
 use unstick_sources::Options;
 
 pub use cluster::{ClusterArgs, duration};
+pub use etcd::EtcdArgs;
 pub use limits::LimitArgs;
 
 use crate::{

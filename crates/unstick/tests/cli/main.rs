@@ -5,6 +5,7 @@ mod diff;
 mod frame;
 mod manual;
 mod pages;
+mod preflight;
 mod schema;
 
 use std::{

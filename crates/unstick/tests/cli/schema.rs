@@ -47,3 +47,12 @@ fn diff() {
     let check = published::<Configured<Diff>>("diff");
     check(&desk().run("unstick diff v1.json ticket.txt -o json").json()).unwrap();
 }
+
+#[test]
+fn preflight() {
+    let check = published::<Configured<unstick_model::Forecast>>("preflight");
+    let desk = desk().with("cluster.yaml", crate::preflight::SINGLE_NODE);
+    for input in ["cluster.yaml --to 1.34", "healthy.txt"] {
+        check(&desk.run(&format!("unstick preflight {input} -o json")).json()).unwrap();
+    }
+}

@@ -2,7 +2,9 @@
 
 pub mod harness;
 
+mod etcd;
 mod fix;
 mod live;
+mod preflight;
 mod simulation;
 mod watch;

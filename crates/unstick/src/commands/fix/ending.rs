@@ -10,7 +10,7 @@ use super::{
 impl Session<'_> {
     /// The summary, and whether the exit status is 0.
     pub(super) fn summarise(&self, items: Vec<Item>, diagnosis: &Diagnosis) -> (Summary, bool) {
-        let mut summary = Summary::new(&self.connection.server, items);
+        let mut summary = Summary::new(self.server(), items);
         let left = diagnosis.findings.iter().filter(|f| f.role == Role::Root || self.is_wanted(f));
         summary.remaining = left.map(|finding| finding.key.clone()).collect();
         summary.next = self.next_commands(&summary, diagnosis);
@@ -44,7 +44,8 @@ impl Session<'_> {
             });
         let warnings = (diagnosis.with_role(Role::Warning))
             .filter(|warning| {
-                self.args.finding.is_none() && self.runner.repair_for(warning).is_some()
+                self.args.finding.is_none()
+                    && self.runner.repair_for(warning).or(self.etcd.repair_for(warning)).is_some()
             })
             .map(|warning| NextStep {
                 command: command("", &warning.key),

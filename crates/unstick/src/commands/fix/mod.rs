@@ -1,14 +1,15 @@
 mod ending;
+mod etcd;
 mod history;
 mod runbook;
 mod session;
 mod summary;
 mod terminal;
 
-use std::{env, fs, time::Duration};
+use std::{env, fs, path::PathBuf, time::Duration};
 
 use unstick_cluster::{
-    block_on,
+    ConnectError, block_on,
     repair::{DEFAULT_NAMESPACE, Settings},
 };
 use unstick_model::shell::quote;
@@ -17,7 +18,7 @@ use self::session::Session;
 use crate::{
     config::ConfigArgs,
     exit::{Outcome, Result},
-    input::{ClusterArgs, duration},
+    input::{ClusterArgs, EtcdArgs, duration},
     output::OutputArgs,
 };
 
@@ -40,7 +41,7 @@ pub struct Args {
     /// After finishing a deadlocked rollout, set its maxUnavailable to 1 so that it cannot recur
     #[arg(long)]
     lasting: bool,
-    /// How long a new pod may take to become ready [default: the Deployment's progress deadline]
+    /// How long a new pod, or a replaced etcd member, may take to become ready [default: the Deployment's progress deadline]
     #[arg(long, value_name = "DURATION", value_parser = timeout)]
     start_timeout: Option<Duration>,
     /// Print the journal of earlier repairs, with how to undo each step, and change nothing
@@ -49,19 +50,28 @@ pub struct Args {
     /// Where the journal and the Lease live. Everyone who repairs a cluster must use the same
     #[arg(long, value_name = "NAME", default_value = DEFAULT_NAMESPACE, value_parser = namespace)]
     journal_namespace: String,
+    /// Where etcd repairs keep their journal and backups [default: ~/.local/state/unstick]
+    #[arg(long, value_name = "DIR", help_heading = "etcd")]
+    state_dir: Option<PathBuf>,
     #[command(flatten)]
     config: ConfigArgs,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
     cluster: ClusterArgs,
+    #[command(flatten)]
+    etcd: EtcdArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<Outcome> {
         let config = self.config.load()?;
         block_on(async {
-            let session = Session::new(&self, config, self.cluster.options().connect().await?);
+            let connection = match self.cluster.options().connect().await {
+                Err(ConnectError::NoKubeconfig(_)) if self.etcd.endpoints().is_some() => None,
+                other => Some(other?),
+            };
+            let session = Session::new(&self, config, connection);
             if self.history { session.print_history().await } else { session.run().await }
         })
     }
@@ -86,9 +96,11 @@ impl Args {
             ("kubeconfig", kubeconfig),
             ("context", self.cluster.context.clone()),
             ("journal-namespace", journal),
+            ("state-dir", self.state_dir.as_ref().map(|folder| folder.display().to_string())),
         ];
         let given = flags
             .into_iter()
+            .chain(self.etcd.flags())
             .filter_map(|(flag, value)| Some(format!(" --{flag} {}", quote(&value?))));
         given.chain(self.lasting.then(|| " --lasting".into())).collect()
     }

@@ -1,7 +1,7 @@
 //! One run of `fix`: what is unfinished, then each cause in turn, then what is left.
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     io::{self, IsTerminal},
     sync::Arc,
 };
@@ -11,11 +11,12 @@ use unstick_cluster::{
     repair::{Entry, Error, Journal, Repair, Runner},
     stop_signal,
 };
-use unstick_model::{Confidence, Diagnosis, Finding, Remedy, Role, Safety, Step};
+use unstick_model::{Confidence, Diagnosis, Finding, Remedy, Role, Safety, Snapshot, Step};
 use unstick_report::{Detail, PrivateNames, Report, Terminal};
 
 use super::{
     Args,
+    etcd::EtcdRepairs,
     history::History,
     summary::{Item, Outcome, Summary, sentence},
     terminal::Person,
@@ -29,26 +30,51 @@ use crate::{
 pub struct Session<'a> {
     pub args: &'a Args,
     config: Config,
-    pub connection: Connection,
+    /// `None` where only etcd was chosen.
+    connection: Option<Connection>,
+    api_answers: Cell<bool>,
     pub runner: Runner,
+    pub etcd: EtcdRepairs,
     names: RefCell<PrivateNames>,
     /// The runner that holds a lock, and must be given time to release it.
     active: RefCell<Option<Runner>>,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(args: &'a Args, config: Config, connection: Connection) -> Self {
-        let runner = Runner::new(connection.client.clone(), args.settings(), Arc::new(Person));
-        let (names, active) = Default::default();
-        Self { args, config, connection, runner, names, active }
+    pub fn new(args: &'a Args, config: Config, connection: Option<Connection>) -> Self {
+        let etcd = EtcdRepairs::new(args);
+        let runner = match &connection {
+            Some(connection) => {
+                Runner::new(connection.client.clone(), args.settings(), Arc::new(Person))
+            }
+            None => etcd.runner.clone(),
+        };
+        let (api_answers, names, active) = Default::default();
+        Self { args, config, connection, api_answers, runner, etcd, names, active }
+    }
+
+    pub(super) fn server(&self) -> &str {
+        let server = self.connection.as_ref().map(|connection| connection.server.as_str());
+        server.or(self.args.etcd.endpoints()).unwrap_or_default()
     }
 
     pub async fn print_history(&self) -> Result<exit::Outcome> {
         // Says at once why an API server does not answer, and learns the names to redact.
-        self.diagnose().await?;
-        let mut journal = self.runner.journal().await?;
+        let reached = self.diagnose().await;
+        let (mut journal, mut place) =
+            (self.etcd.runner.journal().await?, self.etcd.runner.journal_place());
+        if journal.entries.is_empty() {
+            reached?;
+        }
+        if self.api_answers.get() {
+            let local =
+                if journal.entries.is_empty() { String::new() } else { format!(" and {place}") };
+            place = self.runner.journal_place() + &local;
+            journal.entries.extend(self.runner.journal().await?.entries);
+            journal.entries.sort_by_key(|entry| entry.started);
+        }
         journal.entries.retain(|entry| self.args.picks(&entry.key));
-        let history = History { place: self.runner.journal_place(), journal };
+        let history = History { place, journal };
         self.args.output.print(&history, &self.names.borrow())?;
         Ok(exit::Outcome::Well)
     }
@@ -75,16 +101,33 @@ impl<'a> Session<'a> {
     }
 
     pub(super) async fn diagnose(&self) -> std::result::Result<Diagnosis, Unreachable> {
-        let snapshot = self.connection.read(ReadOptions::default()).await?;
+        let read = match &self.connection {
+            Some(connection) => connection.read(ReadOptions::default()).await,
+            None => Ok(Snapshot::default()),
+        };
+        let (mut snapshot, unreachable) = match read {
+            Ok(snapshot) => (snapshot, None),
+            Err(unreachable) => (Snapshot::default(), Some(unreachable)),
+        };
+        self.api_answers.set(snapshot.live);
+        let api = self.runner.api().filter(|_| snapshot.live);
+        let diagnosis = self.etcd.diagnose(&mut snapshot, api, &self.config).await;
         self.names.replace(self.args.output.names_in(&snapshot));
-        Ok(self.config.diagnose(&snapshot).report)
+        match unreachable {
+            Some(unreachable) if !self.etcd.is_ailing() => Err(unreachable),
+            Some(unreachable) => {
+                tell(&format!("warning: going on with etcd alone: {unreachable}"));
+                Ok(diagnosis)
+            }
+            None => Ok(diagnosis),
+        }
     }
 
     async fn repair(&self) -> Result<(Summary, bool)> {
         let mut diagnosis = match self.diagnose().await {
             Ok(diagnosis) => diagnosis,
             Err(unreachable) => {
-                let mut summary = Summary::new(&self.connection.server, Vec::new());
+                let mut summary = Summary::new(self.server(), Vec::new());
                 summary.headline = sentence(&format!("nothing was changed: {unreachable}"));
                 summary.next = unreachable.diagnosis().next;
                 return Ok((summary, false));
@@ -158,6 +201,14 @@ impl<'a> Session<'a> {
     }
 
     async fn resume(&self) -> Result<Vec<Item>> {
+        if !self.args.dry_run {
+            // What is left of an etcd repair is found and planned afresh, so its entry is only closed.
+            // A journal that is locked or damaged stops that plan, with the reason.
+            drop(self.etcd.runner.resume(|_| false).await);
+        }
+        if !self.api_answers.get() {
+            return Ok(Vec::new());
+        }
         let journal = self.runner.journal().await.unwrap_or_default();
         let Some(entry) = journal.unfinished().find(|entry| self.args.picks(&entry.key)) else {
             return Ok(Vec::new());
@@ -183,6 +234,9 @@ impl<'a> Session<'a> {
                 "this is only a lead, so it is not acted on: {}",
                 finding.summary
             ));
+        }
+        if let Some(repair) = self.etcd.repair_for(finding) {
+            return self.carry_out(&self.etcd.runner, &*repair, finding).await;
         }
         match (self.runner.repair_for(finding), &finding.remedy, finding.caused_by.first()) {
             (Some(repair), ..) => self.carry_out(&self.runner, &*repair, finding).await,
@@ -240,7 +294,7 @@ impl<'a> Session<'a> {
 
     /// On stderr where stdout must hold a single document, or is hidden from whoever is asked.
     pub(super) fn show(&self, item: &Item, headline: &str) -> Result<()> {
-        let summary = Summary::new(&self.connection.server, vec![item.clone()]);
+        let summary = Summary::new(self.server(), vec![item.clone()]);
         let summary = Summary { headline: headline.into(), ..summary };
         let is_in_sight = io::stdout().is_terminal() || !Person::is_present();
         if self.args.output.output.format == Format::Text && is_in_sight {

@@ -1,0 +1,203 @@
+//! Where no operator owns etcd, unstick changes the membership itself.
+
+use std::time::Duration;
+
+use unstick_model::{Step, shell::quote};
+
+use super::{
+    Change, Error, MemberRepair, Patience, Plan, Result, Run, View, backup,
+    case::{DATA_GONE, Target},
+    view::Seat,
+};
+use crate::repair::{Record, StepState, error::guard};
+
+/// Time for a person to log in to the host and start the member.
+const START_TIMEOUT: Duration = Duration::from_secs(300);
+const SETTLE_TIMEOUT: Duration = Duration::from_secs(60);
+/// etcd's answers for a few seconds after a change of membership, and while a learner catches up.
+const NOT_YET: [&str; 2] = ["unhealthy cluster", "in sync with leader"];
+
+pub(super) fn describe(repair: &MemberRepair, view: &View, changes: &[Change], plan: &mut Plan) {
+    if !changes.is_empty() {
+        let folder = repair.site.access.backups.display();
+        let description = format!("Save a snapshot of etcd in {folder}, and check its hash");
+        plan.steps.push(Step { description, command: None });
+    }
+    plan.steps.extend(changes.iter().map(|change| step(&repair.case.target, view, change)));
+    if repair.case.cause == DATA_GONE {
+        plan.steps
+            .push(Step { description: "Check that every voter is healthy".into(), command: None });
+    }
+}
+
+fn step(target: &Target, view: &View, change: &Change) -> Step {
+    let name = &target.name;
+    let description = match change {
+        Change::Remove(member) => format!("Remove {member}"),
+        Change::AddLearner => format!("Add {name} again, as a learner"),
+        Change::Start => format!(
+            "Your part, while unstick waits: on {name}, start etcd on an empty data folder, with these in place of its usual settings"
+        ),
+        Change::Promote => format!("Promote {name} once it has caught up"),
+    };
+    let command = match change {
+        Change::Start => Some(start_settings(target, view)),
+        Change::Promote => None,
+        _ => arguments(target, view, change).map(|words| {
+            let shown = words
+                .iter()
+                .map(|word| if word.starts_with("--") { word.into() } else { quote(word) });
+            format!("etcdctl {}", shown.collect::<Vec<_>>().join(" "))
+        }),
+    };
+    Step { description, command }
+}
+
+fn start_settings(target: &Target, view: &View) -> String {
+    let staying =
+        view.voters().filter(|seat| seat.member.has_started() && seat.member.name != target.name);
+    let members = staying
+        .map(|seat| (&seat.member.name, &seat.member.peer_urls))
+        .chain([(&target.name, &target.peers)]);
+    let cluster: Vec<_> = members
+        .flat_map(|(name, urls)| urls.iter().map(move |url| format!("{name}={url}")))
+        .collect();
+    format!(
+        "ETCD_INITIAL_CLUSTER={} ETCD_INITIAL_CLUSTER_STATE=existing",
+        quote(&cluster.join(","))
+    )
+}
+
+fn arguments(target: &Target, view: &View, change: &Change) -> Option<Vec<String>> {
+    let words = |words: &[&str]| Some(words.iter().map(|&word| word.into()).collect());
+    match change {
+        Change::Remove(member) => words(&["member", "remove", &member.id().to_string()]),
+        Change::AddLearner if target.name.starts_with('-') => None,
+        Change::AddLearner => words(&[
+            "member",
+            "add",
+            &target.name,
+            "--learner",
+            "--peer-urls",
+            &target.peers.join(","),
+        ]),
+        Change::Promote => {
+            words(&["member", "promote", &view.successor_of(target)?.member.id.to_string()])
+        }
+        Change::Start => None,
+    }
+}
+
+pub(super) async fn carry_out(
+    repair: &MemberRepair,
+    view: &View,
+    agreed: &[Change],
+    run: &mut Run<'_>,
+) -> Result<()> {
+    if !agreed.is_empty() {
+        back_up(repair, view, run).await?;
+    }
+    for change in agreed {
+        let (view, left) = repair.assess().await?;
+        let left = left.ok_or_else(|| repair.recovered())?;
+        if left.contains(change) {
+            guard!(left.first() == Some(change), "etcd's members changed after the plan was made");
+            make(repair, &view, change, run).await?;
+        }
+    }
+    match repair.case.cause {
+        DATA_GONE => repair.wait_for_full_health(run, SETTLE_TIMEOUT).await,
+        _ => Ok(()),
+    }
+}
+
+async fn back_up(repair: &MemberRepair, view: &View, run: &mut Run<'_>) -> Result<()> {
+    let file = backup::next_file(&repair.site.access.backups, view);
+    let shown = file.display().to_string();
+    let record = Record::new(
+        "backup",
+        format!("save a snapshot of etcd as {shown}"),
+        format!("rm {}", quote(&shown)),
+    );
+    let saved = run.act(record, backup::save(view, &file)).await;
+    run.conclude("backup", if saved.is_ok() { StepState::Verified } else { StepState::NotApplied })
+        .await?;
+    saved
+}
+
+async fn make(
+    repair: &MemberRepair,
+    view: &View,
+    change: &Change,
+    run: &mut Run<'_>,
+) -> Result<()> {
+    let target = &repair.case.target;
+    let is_made = |view: &View| match (change, view.successor_of(target)) {
+        (Change::Remove(member), _) => view.seat(member.id()).is_none(),
+        (Change::AddLearner, next) => next.is_some(),
+        (Change::Start, next) => next.is_some_and(|seat| seat.member.has_started()),
+        (Change::Promote, next) => next.is_some_and(Seat::is_voter),
+    };
+    let Step { description, command } = step(target, view, change);
+    let start_timeout = repair.site.access.start_timeout.unwrap_or(START_TIMEOUT);
+    let (action, undo, patience) = match change {
+        Change::Start => {
+            run.progress(&format!("{description}:\n    {}", command.unwrap_or_default()));
+            let what = format!(
+                "member {} is a learner, and has yet to be started on its host",
+                target.name
+            );
+            return repair.wait(run, start_timeout, is_made, &what).await;
+        }
+        Change::Remove(_) => {
+            ("remove-member", "# none: a removed id is never accepted again", Duration::ZERO)
+        }
+        Change::AddLearner => (
+            "add-learner",
+            "# etcdctl member remove ID, with the learner's id from etcdctl member list",
+            SETTLE_TIMEOUT,
+        ),
+        Change::Promote => (
+            "promote",
+            "# none: a voter cannot become a learner again",
+            start_timeout.max(SETTLE_TIMEOUT),
+        ),
+    };
+    let arguments = arguments(target, view, change)
+        .ok_or_else(|| Error::Refused(format!("etcdctl cannot be told about {target}")))?;
+    let sent =
+        run.act(Record::new(action, description, undo), send(view, &arguments, patience)).await;
+    // The answer to a change that was made can be lost, so the member list has the last word.
+    if let Err(error) = sent
+        && !repair.look().await.as_ref().is_ok_and(is_made)
+    {
+        if matches!(error, Error::Refused(_)) {
+            run.conclude(action, StepState::NotApplied).await?;
+        }
+        return Err(error);
+    }
+    run.verify(SETTLE_TIMEOUT, || repair.check(is_made, "the member list does not show the change"))
+        .await
+}
+
+/// Refused if etcd said no; failed if there is no telling.
+async fn send(view: &View, arguments: &[String], patience: Duration) -> Result<()> {
+    let words: Vec<_> = arguments.iter().map(String::as_str).collect();
+    let endpoint = view.healthy_voter().and_then(Seat::endpoint);
+    let mut patience = Patience::new(patience);
+    loop {
+        let answer = view
+            .etcdctl
+            .run(endpoint, &words)
+            .await
+            .map_err(|error| Error::Failed(error.to_string()))?;
+        let message = format!("`etcdctl {}` answered: {}", words.join(" "), answer.complaint);
+        if answer.ok {
+            return Ok(());
+        } else if !NOT_YET.iter().any(|phrase| answer.complaint.contains(phrase)) {
+            return Err(Error::Failed(message));
+        } else if !patience.pause().await {
+            return Err(Error::Refused(message));
+        }
+    }
+}

@@ -1,0 +1,72 @@
+use unstick_cluster::Unreachable;
+use unstick_model::{Forecast, Readiness, Snapshot};
+use unstick_preflight::{Version, forecast};
+use unstick_report::Configured;
+use unstick_sources::Options;
+
+use crate::{
+    config::{Config, ConfigArgs},
+    exit::{Outcome, Result},
+    input::{EtcdArgs, InputArgs},
+    output::OutputArgs,
+};
+
+/// Predict what will stop the next upgrade, each with its cure
+///
+/// Exits 0 if there is no blocker, and 1 if there is one or a required check could not run.
+/// Changes nothing.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The version to update to: OpenShift's (4.20, 4.20.1) or Kubernetes' (1.34). Without it, what
+    /// would stop only a minor update is a warning
+    #[arg(long, value_name = "VERSION")]
+    to: Option<Version>,
+    #[command(flatten)]
+    config: ConfigArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    etcd: EtcdArgs,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Outcome> {
+        let config = self.config.load()?;
+        let (result, snapshot) = match self.snapshot(&config) {
+            Ok(snapshot) => (self.forecast(&snapshot, &config), snapshot),
+            Err(error) => (self.blind(&*error.downcast()?).into(), Snapshot::default()),
+        };
+        self.output.print(&result, &self.output.names_in(&snapshot))?;
+        Ok(Outcome::well_if(result.report.verdict == Readiness::Ready))
+    }
+
+    fn snapshot(&self, config: &Config) -> Result<Snapshot> {
+        let options =
+            Options { api_request_counts: true, certificates: true, ..self.input.options(config) };
+        let mut snapshot = self.input.snapshot(&options)?;
+        if snapshot.live {
+            self.etcd.complete(&mut snapshot);
+        }
+        Ok(snapshot)
+    }
+
+    fn forecast(&self, snapshot: &Snapshot, config: &Config) -> Configured<Forecast> {
+        let mut ignored = Vec::new();
+        let report =
+            forecast(snapshot, self.to.as_ref(), |found| ignored.extend(config.set_aside(found)));
+        Configured { ignored, ..report.into() }
+    }
+
+    fn blind(&self, unreachable: &Unreachable) -> Forecast {
+        Forecast {
+            headline: format!(
+                "Nothing could be checked: {}.",
+                unreachable.to_string().trim_end_matches('.')
+            ),
+            next: unreachable.diagnosis().next,
+            ..forecast(&Snapshot::default(), self.to.as_ref(), |_| ())
+        }
+    }
+}

@@ -1,0 +1,43 @@
+use crate::{Desk, HEALTHY};
+
+/// One node, and a Deployment that holds a host port on it.
+pub const SINGLE_NODE: &str = include_str!("../fixtures/single-node.yaml");
+
+fn desk() -> Desk {
+    Desk::new().with("cluster.yaml", SINGLE_NODE).with("healthy.txt", HEALTHY)
+}
+
+#[test]
+fn a_blocker_and_its_cure_are_in_every_format() {
+    for format in ["text", "json", "markdown", "html"] {
+        let ran = desk().run(&format!("unstick preflight cluster.yaml -o {format}"));
+        assert_eq!(ran.code, 1, "{ran:?}");
+        for part in ["host-port-deadlock", "kubectl patch deployment/gateway", "drain-room"] {
+            assert!(ran.stdout.contains(part), "no {part} in {}", ran.stdout);
+        }
+    }
+}
+
+#[test]
+fn an_input_that_shows_too_little_does_not_pass() {
+    let ran = desk().run("unstick preflight healthy.txt -o json");
+    assert_eq!((ran.code, &ran.json()["verdict"]), (1, &"incomplete".into()));
+    assert!(ran.json()["next"].to_string().contains("oc get deployments -A -o yaml"));
+}
+
+#[test]
+fn names_are_redacted_and_findings_ignored() {
+    let ignore =
+        "ignore:\n- {cause: rollout.*, reason: known}\n- {cause: mcp.degraded, reason: known}\n";
+    let desk = desk().with("site.yaml", ignore);
+    assert!(desk.run("unstick preflight cluster.yaml").stdout.contains("birch"));
+    assert!(!desk.run("unstick preflight cluster.yaml --redact").stdout.contains("birch"));
+    let result = desk.run("unstick preflight cluster.yaml --config site.yaml -o json").json();
+    assert_eq!(result["ignored"][0]["finding"]["id"], "rollout.host-port-deadlock");
+    assert_ne!(result["verdict"], "blocked");
+}
+
+#[test]
+fn a_target_that_is_no_version_is_bad_usage() {
+    desk().run("unstick preflight cluster.yaml --to latest").assert_refused("such as 4.20");
+}

@@ -1,0 +1,119 @@
+//! `unstick preflight` on the real control plane.
+
+mod grid;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Lab, wait_until};
+
+fn forecast(lab: &Lab, flags: &str, code: i32) -> Value {
+    lab.unstick(&format!("preflight -o json {flags}")).expect_code(code).json()
+}
+
+fn blockers(forecast: &Value) -> Vec<&str> {
+    let findings = forecast["findings"].as_array().unwrap().iter();
+    findings
+        .filter(|found| found["role"] == "root")
+        .map(|found| found["key"].as_str().unwrap())
+        .collect()
+}
+
+fn status<'a>(forecast: &'a Value, id: &str) -> &'a Value {
+    &forecast["checks"].as_array().unwrap().iter().find(|check| check["id"] == id).unwrap()["status"]
+}
+
+#[test]
+fn a_deadlock_is_found_before_the_rollout_and_its_cure_prevents_it() {
+    let lab = Lab::new("preflight");
+    let _spare = lab.app("has-a-spare-node", 1, 2).host_port().deploy();
+    let clear = forecast(&lab, "", 0);
+    assert_eq!([status(&clear, "rollouts"), status(&clear, "certificates")], ["passed"; 2]);
+
+    let app = lab.app("webhook", 1, 1).host_port().deploy();
+    let audit = lab.audit();
+    let blocked = forecast(&lab, "--to 1.35", 1);
+    assert_eq!(
+        blockers(&blocked),
+        [format!("rollout.host-port-deadlock/Deployment/{}/webhook", lab.namespace)]
+    );
+    assert!(audit.writes().is_empty(), "{:?}", audit.writes());
+    let requests = audit.requests();
+    assert!(!requests.is_empty() && requests.iter().all(|request| request.resource != "secrets"));
+
+    let saved = lab.write("saved.yaml", &lab.kubectl("get nodes,deployments,pods,pdb -A -o yaml"));
+    assert_eq!(blockers(&forecast(&lab, &saved.display().to_string(), 1)), blockers(&blocked));
+
+    let cure = blocked["findings"][0]["remedy"]["steps"][0]["command"].as_str().unwrap();
+    lab.kubectl(cure.strip_prefix("kubectl ").unwrap());
+    forecast(&lab, "", 0);
+    app.set_image("webhook:2");
+    app.wait_rolled_out();
+}
+
+#[test]
+fn a_budget_is_a_blocker_exactly_while_the_api_refuses_the_eviction() {
+    let lab = Lab::new("preflight");
+    let _app = lab.app("ledger", 2, 4).deploy();
+    lab.kubectl("create pdb ledger --selector app=ledger --min-available 2");
+    let allows = |count: u32| {
+        let status = &lab.get("pdb/ledger")["status"];
+        status["currentHealthy"] == 2 && status["disruptionsAllowed"] == count
+    };
+    let node = lab.list("pods")[0]["spec"]["nodeName"].as_str().unwrap().to_owned();
+    let drains = || {
+        lab.try_kubectl(&format!(
+            "drain {node} --dry-run=server --timeout 3s --pod-selector app=ledger"
+        ))
+        .ok()
+    };
+    wait_until("the budget's status", || allows(0));
+    let blocked = forecast(&lab, "", 1);
+    assert_eq!(
+        blockers(&blocked),
+        [format!("drain.pdb-blocked/PodDisruptionBudget/{}/ledger", lab.namespace)]
+    );
+    assert!(!drains());
+
+    let cure = blocked["findings"][0]["remedy"]["steps"][0]["command"].as_str().unwrap();
+    lab.kubectl(cure.strip_prefix("kubectl ").unwrap());
+    wait_until("the budget's status", || allows(1));
+    forecast(&lab, "", 0);
+    assert!(drains());
+}
+
+#[test]
+fn nodes_room_and_webhooks_are_read_from_the_api() {
+    let lab = Lab::new("preflight");
+    let mut large = lab.app("large", 2, 2);
+    large.pod_spec()["containers"][0]["resources"] = json!({"requests": {"cpu": "9"}});
+    large.deploy();
+    lab.kubectl("cordon node-4");
+    lab.apply(json!({
+        "apiVersion": "admissionregistration.k8s.io/v1",
+        "kind": "ValidatingWebhookConfiguration",
+        "metadata": {"name": "orphan"},
+        "webhooks": [{
+            "name": "orphan.example.com",
+            "admissionReviewVersions": ["v1"],
+            "sideEffects": "None",
+            "clientConfig": {"service": {"namespace": lab.namespace, "name": "gone"}},
+            "rules": [{"operations": ["CREATE"], "apiGroups": ["example.com"], "apiVersions": ["v1"], "resources": ["*"]}],
+        }],
+    }));
+    let expected = [
+        "node.cordoned/Node/node-4",
+        "webhook.unavailable/ValidatingWebhookConfiguration/orphan",
+        "schedule.insufficient-resources/Cluster/cluster",
+    ];
+    assert_eq!(blockers(&forecast(&lab, "", 1)), expected);
+}
+
+#[test]
+fn the_gate_stays_shut_for_an_account_that_sees_nothing_and_for_a_dead_api() {
+    let lab = Lab::new("preflight");
+    let kubeconfig = lab.kubeconfig_of(&lab.namespace, "default");
+    let blind = forecast(&lab, &format!("--kubeconfig {}", kubeconfig.display()), 1);
+    assert_eq!([&blind["verdict"], status(&blind, "budgets")], ["incomplete", "not-checked"]);
+    lab.apiserver("stop");
+    assert_eq!(forecast(&lab, "", 1)["verdict"], "incomplete");
+}
