@@ -1,39 +1,46 @@
 //! From a [`Snapshot`] to a [`Diagnosis`]. Pure: no file, network or clock.
+//!
+//! Messages become `signals`; `causes` and `symptoms` turn those and the objects into drafts; the
+//! `engine` links the drafts, gives each its role and words the verdict.
 
-use unstick_model::*;
+mod causes;
+mod defects;
+mod draft;
+mod effects;
+mod engine;
+mod facts;
+mod groups;
+mod logs;
+mod patience;
+mod platform;
+mod remedy;
+mod rule;
+mod signals;
+mod symptoms;
+#[cfg(test)]
+mod testing;
+
+pub use logs::logs_wanted;
+use unstick_model::{CausePage, Diagnosis, LogNeeds, Snapshot};
 
 /// Names the causes in `snapshot`, and links each to its symptoms.
 pub fn diagnose(snapshot: &Snapshot) -> Diagnosis {
-    Diagnosis {
-        schema: SCHEMA,
-        verdict: Verdict::Inconclusive,
-        headline: "No rule is built yet.".into(),
-        cluster: Cluster::default(),
-        coverage: Coverage::default(),
-        findings: Vec::new(),
-        next: Vec::new(),
-        skipped: snapshot.skipped.clone(),
-        operators: Vec::new(),
-        timeline: Vec::new(),
-    }
+    engine::diagnose(&facts::Facts::new(snapshot))
 }
 
-/// Every cause, in the order of the catalogue.
+/// Every cause, in the order of their ids.
 pub fn catalogue() -> Vec<CausePage> {
-    Vec::new()
+    let mut pages: Vec<_> = causes::ALL.iter().map(|rule| rule.page()).collect();
+    pages.sort_by_key(|page| page.id);
+    pages
 }
 
 /// The phrases for which readers keep a log line.
 pub fn log_needs() -> LogNeeds<'static> {
-    LogNeeds::default()
-}
-
-/// The logs that could show a deeper cause than the objects in `snapshot` do.
-pub fn logs_wanted(_snapshot: &Snapshot) -> Vec<LogRequest> {
-    Vec::new()
+    signals::log_needs()
 }
 
 /// Whether `text` holds a phrase that some component prints when it is in trouble.
-pub fn recognises(_text: &str) -> bool {
-    false
+pub fn recognises(text: &str) -> bool {
+    signals::recognises(text)
 }

@@ -1,0 +1,94 @@
+use crate::{facts::workload_of, rule::prelude::*};
+
+rule! {
+    /// No security context constraint admits a pod, or the wrong one does.
+    ///
+    /// In the first case no pod is created at all. In the second, a custom or edited constraint wins
+    /// and gives the pod settings that it cannot run with. On plain Kubernetes the counterpart is a
+    /// namespace's Pod Security level; `would violate` is only a warning.
+    id: "scc.denied",
+    reach: Reach::Workload,
+    patience: Patience::None,
+    effects: &[WORKLOAD_SHORT, WORKLOAD_DOWN],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "the workload gets more privilege than it has now",
+        never: &["grant privileged to a group, or edit a default constraint"],
+        steps: &[
+            step("See which constraint would admit the pod.", "<n> get <kind> <workload> -o yaml | oc adm policy scc-subject-review -f -").when("!level !wrong"),
+            step("Grant the narrowest one that does to its service account.", "<n> adm policy add-scc-to-user <constraint> -z <service-account>").when("!level !wrong"),
+            step("Find the custom constraint whose priority makes it win.", "<oc> get scc --sort-by=.priority").when("wrong openshift"),
+            note("Lower that priority, or take away this service account's right to use it.").when("wrong openshift"),
+            note("Give the container a numeric, non-root runAsUser that its image can run with.").when("wrong !openshift"),
+            step("Have the pod made again.", "<n> delete pod <pod>").when("wrong"),
+            note("Make the pod meet the level, or, if it needs the privilege, lower the namespace's pod-security.kubernetes.io/enforce label.").when("level"),
+        ],
+        verify: &[verify("<n> get <kind> <workload>")],
+    },
+    next: &[step("Shows which constraint admitted the pod.", "<n> describe pod <pod> | grep scc").when("wrong openshift")],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let short = facts
+        .snapshot
+        .workloads()
+        .filter(|(kind, w)| *kind != "ReplicaSet" && w.ready < value(&w.replicas));
+    let short = short
+        .map(|(kind, w)| unstick_model::WorkloadId::new(kind, w.namespace.as_deref(), &w.name));
+    let denied = by_workload(facts.signals(Sign::AdmissionDenied), [], short);
+    let denied = denied.iter().map(|group| {
+        let why = match (group.name(), group.detail()) {
+            (Some(level), _) => format!("they violate the namespace's Pod Security level, {level}"),
+            (_, Some(wishes)) => {
+                format!("no security context constraint that it may use allows {wishes}")
+            }
+            _ => "no security context constraint that it may use admits them".into(),
+        };
+        group
+            .draft(facts, format!("{} cannot create pods: {why}.", group.called()))
+            .flag("level", group.name().is_some())
+    });
+
+    let constraint = |signal: &Signal| facts.pod_at(&signal.site)?.annotation("openshift.io/scc");
+    let read_only = facts
+        .signals(Sign::ReadOnlyFilesystem)
+        .filter(|s| constraint(s).is_some_and(|name| !is_default(name)));
+    let misconfigured = facts
+        .snapshot
+        .pods
+        .iter()
+        .filter(|pod| pod.state() == "CreateContainerConfigError")
+        .map(workload_of);
+    let wrong =
+        by_workload(facts.signals(Sign::WrongSecurityContext).chain(read_only), [], misconfigured);
+    let wrong = wrong.iter().map(|group| {
+        let name = group.signals.iter().find_map(|signal| constraint(signal));
+        let under =
+            name.map_or("its security context".into(), |name| format!("constraint {}", name.value));
+        (group.draft(facts, format!("the pods of {} cannot run under {under}.", group.called())))
+            .citing(name.map(|name| name.cite()))
+            .flag("wrong", true)
+            .likely_if(name.is_none(), "Which constraint set it is not shown.")
+    });
+    denied.chain(wrong).collect()
+}
+
+fn is_default(constraint: &str) -> bool {
+    ["restricted", "anyuid", "nonroot", "host", "privileged", "node-exporter", "machine-api"]
+        .iter()
+        .any(|name| constraint.starts_with(name))
+}
+
+#[test]
+fn a_warning_denies_nothing() {
+    use crate::testing::*;
+    let created = |outcome| {
+        event(
+            "web-0",
+            "FailedCreate",
+            &format!(r#"pods "web-0" {outcome} PodSecurity "restricted:latest": privileged"#),
+        )
+    };
+    fires(&RULE, &created("is forbidden: violates"), "restricted:latest");
+    quiet(&RULE, &created("would violate"));
+}

@@ -1,0 +1,108 @@
+use std::collections::BTreeMap;
+
+use unstick_model::ServiceRef;
+
+use crate::rule::prelude::*;
+
+rule! {
+    /// A fail-closed admission webhook cannot be called, so every write that it matches is rejected.
+    ///
+    /// That may include its own pods, and then it cannot recover by itself. A webhook that denies a
+    /// request is working, and one that fails open blocks nothing.
+    id: "webhook.unavailable",
+    reach: Reach::Service,
+    patience: Patience::Unusual(patience::POD),
+    effects: &[&[
+        causes("workload.not-ready", Join::Message, "its pods cannot be created"),
+        causes("workload.not-ready", Join::Cluster, "its pods cannot be created").from(Mark::NeedsPods).to(Mark::NeedsPods),
+        upsets_operators(Join::Cluster, "the pods that it waits for cannot be created").from(Mark::NeedsPods).to(Mark::NeedsPods),
+        causes("staticpod.installer-failed", Join::Cluster, "the installer pod cannot be created").from(Mark::NeedsPods),
+        causes("node.update-held", Join::Message, "the drain's evictions are rejected"),
+        causes("update.stalled", Join::Message, "the update's own writes are rejected"),
+    ]],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "while the webhook is set to Ignore its checks are suspended, and pods made meanwhile miss its changes",
+        never: &["delete webhook configurations wholesale"],
+        steps: &[
+            step("See why its back end does not answer, and restore it if you can.", "<n> get pods,endpoints"),
+            step("If you cannot, find its configuration.", "<oc> get validatingwebhookconfigurations,mutatingwebhookconfigurations -o custom-columns=KIND:.kind,NAME:.metadata.name,WEBHOOKS:.webhooks[*].name | grep -F <webhook>").when("!configuration"),
+            step("Save the configuration.", "<oc> get <configuration-kind> <configuration> -o yaml > <configuration>.yaml"),
+            step("Let requests through while the back end is down.", r#"<oc> patch <configuration-kind> <configuration> -p '{"webhooks":[{"name":"<webhook>","failurePolicy":"Ignore"}]}'"#),
+            note("When its pods are ready, set it back to Fail, and exempt its own and the platform's namespaces."),
+        ],
+        verify: &[verify("<n> get endpoints <service>")],
+    },
+    next: &[step("Shows why the webhook's back end is down.", "<n> get pods,endpoints")],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let mut failures: BTreeMap<&str, Vec<&Signal>> = BTreeMap::new();
+    for signal in facts.any_of(&[Sign::WebhookFailed, Sign::WebhookWithoutBackend]) {
+        failures.entry(signal.name.as_deref().unwrap_or("webhook")).or_default().push(signal);
+    }
+    let has_no_backend = |service: &ServiceRef| {
+        let endpoints = facts.snapshot.endpoints.get(Some(&service.namespace), &service.name);
+        endpoints.is_some_and(|endpoints| value(&endpoints.ready) == Some(0))
+    };
+    for webhook in
+        facts.snapshot.webhook_configurations().flat_map(|configuration| &configuration.webhooks)
+    {
+        if webhook.fails_closed() && webhook.service.as_ref().is_some_and(has_no_backend) {
+            failures.entry(&webhook.name).or_default();
+        }
+    }
+    failures.into_iter().filter_map(|(name, signals)| draft(facts, name, &signals)).collect()
+}
+
+fn draft(facts: &Facts, name: &str, signals: &[&Signal]) -> Option<Draft> {
+    let stores = [
+        ("validatingwebhookconfiguration", &facts.snapshot.validating_webhooks),
+        ("mutatingwebhookconfiguration", &facts.snapshot.mutating_webhooks),
+    ];
+    let found = stores.iter().find_map(|(kind, store)| {
+        store.iter().find_map(|object| {
+            Some((*kind, object, object.webhooks.iter().find(|w| w.name == name)?))
+        })
+    });
+    let webhook = found.map(|(.., webhook)| webhook);
+    if webhook.is_some_and(|webhook| !webhook.fails_closed()) {
+        return None;
+    }
+    let called = signals.iter().find_map(|signal| signal.detail.as_deref()?.split_once('/'));
+    let called = called
+        .map(|(namespace, name)| ServiceRef { namespace: namespace.into(), name: name.into() });
+    let service = called.as_ref().or(webhook.and_then(|webhook| webhook.service.as_ref()));
+    let at = service.map(|service| format!(" at Service {}/{}", service.namespace, service.name));
+    let summary = format!(
+        "webhook {name} cannot be called{}, so every write that it matches is rejected.",
+        at.unwrap_or_default()
+    );
+    let rejects = signals.iter().any(|signal| signal.sign == Sign::WebhookFailed);
+    let blocks_pods = signals.iter().any(|signal| signal.site.workload.is_some())
+        || webhook.is_some_and(|w| w.intercepts_pod_creation());
+    let draft = Draft::new(Subject::new("Webhook", None, name), summary)
+        .shown_by(signals.iter().copied())
+        .seen(
+            webhook
+                .filter(|_| signals.iter().all(|s| !s.echo()))
+                .map(|webhook| webhook.origin.cite()),
+        )
+        .with("webhook", name)
+        .with("configuration-kind", found.map(|(kind, ..)| kind))
+        .with("configuration", found.map(|(_, object, _)| &*object.name))
+        .mark_if(blocks_pods, Mark::NeedsPods)
+        .standing_if(!rejects, Standing::Latent);
+    Some(super::served_by(facts, draft, service))
+}
+
+#[test]
+fn a_webhook_that_denies_or_fails_open_is_not_this() {
+    use crate::testing::*;
+    let create =
+        |error: &str| output("kubectl create -f pod.yaml", &format!("Error from server: {error}"));
+    let failure = r#"failed calling webhook "check.example": Post "https://check.policy.svc:443/v1": no endpoints available for service "check""#;
+    fires(&RULE, &create(failure), "check.example cannot be called at Service policy/check");
+    quiet(&RULE, &create(&format!("failing open check.example: {failure}")));
+    quiet(&RULE, &create(r#"admission webhook "check.example" denied the request"#));
+}

@@ -1,0 +1,106 @@
+use crate::{groups::listed, rule::prelude::*};
+
+rule! {
+    /// A certificate in use has passed its end date.
+    ///
+    /// The host and port in the error say which: the API's, the routes', a kubelet's or a webhook's.
+    /// `is before` means a wrong clock instead, and a kubelet whose renewal waits for approval is a
+    /// pending request.
+    id: "cert.expired",
+    reach: Reach::Cluster,
+    patience: Patience::None,
+    effects: &[QUOTED, WORKLOAD_DOWN, &[
+        upsets_operators(Join::Cluster, "it checks its own route").from(Mark::ServesRoutes).to(Mark::NeedsRoutes),
+        causes("node.not-ready", Join::NodeOrHidden, "the kubelet and the API server cannot talk").from(Mark::NodeIdentity),
+        causes("api.unreachable", Join::Cluster, "clients refuse the API server's certificate").from(Mark::NodeIdentity),
+    ]],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "whatever serves the certificate restarts to load the new one",
+        never: &["set clocks back, replace the CA, or roll the update back"],
+        steps: &[
+            step("Check that the clock is right.", "date -u"),
+            step("Replace the routers' certificate with a renewed chain and key.", "oc -n openshift-ingress create secret tls <secret> --cert=<chain-file> --key=<key-file> --dry-run=client -o yaml | oc replace -f -").when("routes"),
+            note("Renew the webhook's certificate through whatever issued it, and restart its pods.").when("webhook"),
+            step("The control plane renews its own certificates. Approve the kubelets' requests, each after reading it.", "oc get csr").when("openshift !routes !webhook"),
+            step("On each control plane node, back up the certificates.", "<ssh> cp -a /etc/kubernetes /root/kubernetes-backup").when("!openshift !routes !webhook"),
+            step("Renew them there.", "<ssh> kubeadm certs renew all").when("!openshift !routes !webhook"),
+            note("Restart the static pods, one node at a time: move each manifest out of /etc/kubernetes/manifests, wait 20 seconds, and move it back.").when("!openshift !routes !webhook"),
+            note("Copy the new /etc/kubernetes/admin.conf to your kubeconfig. A kubelet.conf that has expired needs renewing by itself.").when("!openshift !routes !webhook"),
+        ],
+        verify: &[verify("<ssh> kubeadm certs check-expiration").when("!openshift"), verify("oc get clusteroperators").when("openshift")],
+    },
+    next: &[step("Shows the served certificate's dates.", "openssl s_client -connect <host>:<port> </dev/null | openssl x509 -noout -subject -dates")],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let signals = facts.any_of(&[Sign::CertificateExpired, Sign::KubeletCertificateExpired]);
+    let now = facts.snapshot.captured;
+    let expired = facts.snapshot.certificates.iter().filter(|certificate| {
+        // Dumps keep superseded certificates; only one that someone listed is known to be in use.
+        !facts.wholesale
+            && (certificate.expired
+                || certificate.expires.zip(now).is_some_and(|(end, now)| end < now))
+    });
+    let expired: Vec<_> = expired.collect();
+    if signals.is_empty() && expired.is_empty() {
+        return Vec::new();
+    }
+    let host = signals.iter().find_map(|signal| signal.name.as_deref());
+    let beside = |sign| {
+        facts
+            .signals(sign)
+            .any(|other| signals.iter().any(|signal| signal.message == other.message))
+    };
+    let routes = host.is_some_and(|host| host.contains(".apps.")) || beside(Sign::RouteDown);
+    let webhook = beside(Sign::WebhookFailed);
+    let kubelet = signals.iter().find(|signal| signal.sign == Sign::KubeletCertificateExpired);
+    let node = kubelet.and_then(|signal| signal.site.node.as_deref());
+    let which = match (host, node) {
+        _ if !expired.is_empty() => {
+            format!("the certificate of {}", listed(expired.iter().map(|c| &c.name)))
+        }
+        (_, Some(node)) => format!("the kubelet's certificate on node {node}"),
+        (Some(host), _) => format!("the certificate of {host}"),
+        _ => "a certificate".into(),
+    };
+    let end = signals.iter().find_map(|signal| signal.detail.as_deref());
+    let summary =
+        format!("{which} has expired{}.", end.map(|end| format!(", at {end}")).unwrap_or_default());
+    let draft = Draft::node(facts, node, summary)
+        .suffered_by(&signals)
+        .seen(expired.iter().take(3).map(|certificate| certificate.origin.cite()))
+        .with("host", host)
+        .with("node", signals.iter().find_map(|signal| signal.site.node.as_deref()))
+        .with(
+            "secret",
+            facts
+                .snapshot
+                .field("IngressController", "spec.defaultCertificate.name")
+                .map(|name| name.as_str()),
+        )
+        .flag("routes", routes)
+        .flag("webhook", webhook)
+        .mark_if(routes, Mark::ServesRoutes)
+        .mark_if(!routes && !webhook, Mark::NodeIdentity)
+        .likely_if(
+            end.is_none() && expired.is_empty(),
+            "The error gives no dates, so a wrong clock would read the same.",
+        );
+    vec![draft]
+}
+
+#[test]
+fn a_date_in_the_future_is_a_wrong_clock() {
+    use crate::testing::*;
+    let error = |order| {
+        output(
+            "kubectl get nodes",
+            &format!(
+                r#"error: Get "https://api.c1.example:6443/api": x509: certificate has expired or is not yet valid: current time 2025-02-01T10:00:00Z is {order} 2025-01-01T11:00:00Z"#
+            ),
+        )
+    };
+    fires(&RULE, &error("after"), "api.c1.example");
+    quiet(&RULE, &error("before"));
+}

@@ -1,0 +1,228 @@
+use unstick_model::{Amount, Budget, Pod, WorkloadId, compatible, placement};
+
+use crate::{
+    facts::{is_settled, node_of, workload_of},
+    groups::only,
+    rule::prelude::*,
+};
+
+rule! {
+    /// A PodDisruptionBudget allows no eviction, so a node is never emptied.
+    ///
+    /// Either the budget can never be met, such as `minAvailable: 1` on one replica, or another
+    /// replica is down and has used it up. Refusals that end in an eviction are normal, and a
+    /// budget at zero with no drain under way is only a warning.
+    id: "drain.pdb-blocked",
+    reach: Reach::Cluster,
+    patience: Patience::Routine(patience::NODE),
+    effects: &[UPDATE_HELD],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "relaxing the budget lets the workload go below what its owner asked for while the pod moves",
+        never: &[
+            "delete the budget, or drain with --disable-eviction",
+            "relax the budget of a control plane, storage or quorum workload",
+        ],
+        steps: &[
+            step("See which pods the budget covers, and whether one of them is unwell.", "<n> get poddisruptionbudgets,pods -o wide"),
+            note("This budget protects the control plane. Mend the instance that is down; the drain then goes on by itself.").when("guard"),
+            note("Two budgets cover this pod, which the eviction API never allows. Narrow the selector of one.").when("overlap"),
+            step("If the workload can run another replica, add one.", "<n> scale <kind> <workload> --replicas=<more>").when("!guard !overlap"),
+            step("Otherwise, with its owner's consent, save the budget.", "<n> get poddisruptionbudget <budget> -o yaml > <budget>.yaml").when("!guard !overlap"),
+            step("Let one pod go.", r#"<n> patch poddisruptionbudget <budget> --type=merge -p '{"spec":{"minAvailable":null,"maxUnavailable":1}}'"#).when("!guard !overlap"),
+            note("When the node has drained, put the saved values back.").when("!guard !overlap"),
+        ],
+        verify: &[verify("<n> get poddisruptionbudgets"), verify("<oc> get nodes")],
+    },
+    next: &[
+        step("Shows the budget, and whether a replica is unwell.", "<n> get poddisruptionbudgets,pods -o wide"),
+        step("Names the pod that the drain waits for.", "<mco> logs deployment/machine-config-controller -c machine-config-controller --tail=60").when("openshift !refused"),
+    ],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let refusals = facts.signals(Sign::EvictionRefused).filter(|s| super::is_outstanding(facts, s));
+    let mut drafts: Vec<_> = by_workload(refusals, [], [])
+        .iter()
+        .filter_map(|group| refused(facts, group.key.as_ref(), &group.signals))
+        .collect();
+    let any_refusal = !drafts.is_empty();
+    for budget in facts.snapshot.budgets.iter().filter(|budget| is_spent(budget)) {
+        if !drafts.iter().any(|draft| draft.subject == subject(budget)) {
+            drafts.push(unrefused(facts, budget, any_refusal));
+        }
+    }
+    drafts
+}
+
+fn is_spent(budget: &Budget) -> bool {
+    value(&budget.allowed) == Some(0) && budget.expected != Some(0)
+}
+
+fn subject(budget: &Budget) -> Subject {
+    Subject::new("PodDisruptionBudget", budget.namespace.as_deref(), &budget.name)
+}
+
+fn is_guard(name: &str, namespace: Option<&str>) -> bool {
+    name.contains("-guard") && namespace.is_none_or(|namespace| namespace.starts_with("openshift-"))
+}
+
+/// By its selector, or where a table hides that, by its name.
+fn covers(budget: &Budget, pod: &Pod) -> bool {
+    match budget.selector.is_some() && !pod.labels.is_empty() {
+        true => placement::covers(budget, pod),
+        false => is_named_after(budget, &workload_of(pod)),
+    }
+}
+
+fn is_named_after(budget: &Budget, workload: &WorkloadId) -> bool {
+    let stem =
+        budget.name.trim_end_matches("-pdb").trim_end_matches("-budget").trim_start_matches("pdb-");
+    compatible(budget.namespace.as_deref(), workload.namespace.as_deref())
+        && (workload.name.starts_with(stem) || stem.starts_with(&workload.name))
+}
+
+/// The drain itself says that an eviction was refused.
+fn refused(facts: &Facts, workload: Option<&WorkloadId>, signals: &[&Signal]) -> Option<Draft> {
+    let site = &signals.first()?.site;
+    let budgets = facts.snapshot.budgets.iter();
+    let beside = budgets.filter(|b| compatible(b.namespace.as_deref(), site.namespace.as_deref()));
+    let covering = |budget: &&Budget| match facts.pod_at(site) {
+        Some(pod) => covers(budget, pod),
+        None => workload.is_some_and(|workload| is_named_after(budget, workload)),
+    };
+    let overlap = signals.iter().any(|signal| signal.detail.is_some());
+    let spent = beside.clone().filter(|budget| is_spent(budget));
+    let budget = spent.clone().find(covering).or_else(|| only(spent));
+    if budget.is_none()
+        && !overlap
+        && beside.clone().any(|budget| covering(&budget) && value(&budget.allowed) > Some(0))
+    {
+        return None;
+    }
+    let node = super::drained_node(facts, signals);
+    let pod = site.pod.as_deref().unwrap_or("a pod");
+    let draining = node.map_or("a node".into(), |node| format!("node {node}"));
+    let name =
+        budget.map_or("its disruption budget".into(), |budget| format!("budget {}", budget.name));
+    let summary = match overlap {
+        true => format!("{draining} cannot be drained: more than one budget covers {pod}."),
+        false => format!("{draining} cannot be drained: {name} allows no eviction of {pod}."),
+    };
+    let about = budget.map(subject).or(workload.map(Into::into)).unwrap_or_else(Subject::cluster);
+    let draft = Draft::new(about, summary).shown_by(signals.iter().copied()).flag("refused", true);
+    let guard = is_guard(pod, site.namespace.as_deref());
+    let draft = completed(facts, draft.on_node(facts, node), budget, workload, guard);
+    Some(draft.with("namespace", site.namespace.as_deref()).flag("overlap", overlap).standing_if(
+        overlap || facts.has(Sign::DrainFailed) || facts.pace != Pace::Moving,
+        Standing::Lasting,
+    ))
+}
+
+/// Nothing says that an eviction was refused, but the budget would refuse one.
+fn unrefused(facts: &Facts, budget: &Budget, any_refusal: bool) -> Draft {
+    let covered: Vec<_> = facts.snapshot.pods.iter().filter(|pod| covers(budget, pod)).collect();
+    let draining = super::draining_nodes(facts);
+    let held = covered
+        .iter()
+        .filter(|pod| pod.is_serving())
+        .find_map(|pod| node_of(pod).filter(|node| draining.contains(node)));
+    let placed = covered.iter().any(|pod| node_of(pod).is_some());
+    let guard = is_guard(&budget.name, budget.namespace.as_deref());
+    let lone = facts.snapshot.budgets.iter().filter(|budget| is_spent(budget)).count() == 1;
+    let other_reason = any_refusal || facts.has(Sign::EvictionUnfinished);
+    let suspected = !placed && !other_reason && !guard && lone && facts.has(Sign::DrainFailed);
+    let node = held.or_else(|| only(draining.iter().copied()).filter(|_| suspected));
+
+    let name = &budget.name;
+    let workload = covered.first().map(|pod| workload_of(pod));
+    let Some(node) = node else {
+        let summary = format!(
+            "budget {name} allows no disruption, and will block the drain of any node that runs its pods."
+        );
+        let draft = Draft::new(subject(budget), summary);
+        return completed(facts, draft, Some(budget), workload.as_ref(), false)
+            .standing(Standing::Forecast);
+    };
+    let summary = format!("node {node} cannot be drained: budget {name} allows no eviction.");
+    let draft = Draft::new(subject(budget), summary).on_node(facts, Some(node));
+    let cordon = facts.node(node).map(|node| facts.cordon_age(node)).unwrap_or_default();
+    completed(facts, draft.aged(cordon), Some(budget), workload.as_ref(), guard)
+        .citing(
+            facts
+                .node(node)
+                .and_then(|node| node.unschedulable.as_ref())
+                .map(|cordon| cordon.cite()),
+        )
+        .likely_if(true, "The refusal itself is not shown.")
+        .standing_if(facts.has(Sign::DrainFailed), Standing::Lasting)
+}
+
+fn completed(
+    facts: &Facts,
+    draft: Draft,
+    budget: Option<&Budget>,
+    workload: Option<&WorkloadId>,
+    guard: bool,
+) -> Draft {
+    let pods = workload.map(|workload| facts.pods_of(workload)).unwrap_or_default();
+    let wanted = workload.and_then(|id| {
+        let mut objects = facts.snapshot.workloads().filter(|(kind, _)| *kind != "ReplicaSet");
+        let object = objects.find(|(_, w)| {
+            w.name == id.name && compatible(w.namespace.as_deref(), id.namespace.as_deref())
+        });
+        value(&object?.1.replicas)
+    });
+    let replicas = budget.and_then(|budget| budget.expected).or(wanted);
+    let impossible = budget.and_then(|budget| why_impossible(budget, replicas));
+    let unwell =
+        pods.iter().find(|pod| !is_settled(pod)).filter(|_| impossible.is_none() && !guard);
+    let mut draft = draft
+        .seen(budget.and_then(|budget| budget.allowed.as_ref()).map(|allowed| allowed.cite()))
+        .saying(
+            unwell
+                .map(|pod| format!("Its pod {} is not ready, which uses the budget up.", pod.name)),
+        )
+        .with("budget", budget.map(|budget| &*budget.name))
+        .with("namespace", budget.and_then(|budget| budget.namespace.as_deref()))
+        .with("workload", workload.map(|workload| &*workload.name))
+        .with("kind", workload.map(|workload| workload.kind.to_lowercase()).as_deref())
+        .with("more", replicas.map(|replicas| replicas.saturating_add(1).to_string()).as_deref())
+        .flag("guard", guard)
+        .mark_if(guard, Mark::GuardBudget)
+        .likely_if(
+            guard,
+            "That budget only protects the control plane while another of its instances is down.",
+        );
+    if impossible.is_none() && !guard {
+        draft.scope.workloads.extend(workload.cloned());
+    }
+    draft.saying(impossible)
+}
+
+fn why_impossible(budget: &Budget, replicas: Option<u32>) -> Option<String> {
+    match (value(&budget.min_available), value(&budget.max_unavailable), replicas) {
+        (_, Some(none @ (Amount::Count(0) | Amount::Percent(0))), _) => {
+            Some(format!("With maxUnavailable {none} it never will."))
+        }
+        (Some(Amount::Percent(100)), ..) => Some("With minAvailable 100% it never will.".into()),
+        (Some(least), _, Some(replicas)) if least.rounded_up(replicas) >= replicas => {
+            Some(format!("With minAvailable {least} of {replicas} it never will."))
+        }
+        _ => None,
+    }
+}
+
+#[test]
+fn needs_a_drain_that_stays_refused() {
+    use crate::testing::*;
+    let refusal = output(
+        "oc adm drain w1",
+        r#"error when evicting pods/"till-0" -n "shop" (will retry after 5s): Cannot evict pod as it would violate the pod's disruption budget."#,
+    );
+    let budget = "$ oc get pdb -A\nNAMESPACE NAME MIN AVAILABLE MAX UNAVAILABLE ALLOWED DISRUPTIONS AGE\nshop till N/A 0 0 9d\n";
+    fires(&RULE, &format!("{refusal}{budget}"), "With maxUnavailable 0 it never will");
+    quiet(&RULE, &format!("{refusal}pod/till-0 evicted\n"));
+    quiet(&RULE, &format!("{MOVING}{refusal}"));
+    quiet(&RULE, &format!("{STUCK}{budget}"));
+}

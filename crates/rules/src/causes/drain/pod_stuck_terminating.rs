@@ -1,0 +1,98 @@
+use unstick_model::Pod;
+
+use crate::{
+    facts::{node_of, workload_of},
+    groups::listed,
+    rule::prelude::*,
+};
+
+rule! {
+    /// A drain waits for a pod that was evicted but never goes away.
+    ///
+    /// A finalizer, a hung unmount or a very long grace period keeps the pod object. A pod inside
+    /// its grace period is normal, and pods on a node that is down are that node's fault.
+    id: "drain.pod-stuck-terminating",
+    reach: Reach::Cluster,
+    patience: Patience::Routine(patience::POD),
+    effects: &[UPDATE_HELD],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "removing a finalizer skips the clean-up that it stands for",
+        never: &["force-delete a StatefulSet's pod, or one with a volume, before its containers are known to have stopped"],
+        steps: &[
+            step("See what keeps the pod.", r#"<n> get pod <pod> -o jsonpath='{.metadata.finalizers} {.spec.terminationGracePeriodSeconds}'"#),
+            step("Check on the node whether its containers have stopped.", "<on-node> crictl ps --label io.kubernetes.pod.name=<pod>"),
+            note("If there is a finalizer, mend or start the controller that owns it; that lets the pod go."),
+            step("Only if that controller is gone for good and the containers have stopped, remove the finalizer.", r#"<n> patch pod <pod> --type=merge -p '{"metadata":{"finalizers":null}}'"#),
+            step("With no finalizer, look for a hung unmount or a container that will not die.", "<on-node> journalctl -u kubelet -u crio -n 200 --no-pager").when("!finalizer"),
+        ],
+        verify: &[verify("<n> get pods"), verify("<oc> get nodes")],
+    },
+    next: &[step("Shows its finalizers, and when it was deleted.", "<n> get pod <pod> -o yaml")],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let draining = super::draining_nodes(facts);
+    let holds_a_drain = |pod: &&Pod| {
+        let on_drained = node_of(pod)
+            .map_or(facts.has(Sign::DrainFailed) && !pod.finalizers.is_empty(), |node| {
+                draining.contains(&node)
+            });
+        pod.is_terminating() && on_drained
+    };
+    let waits = facts.signals(Sign::EvictionUnfinished).filter(|s| super::is_outstanding(facts, s));
+    let known = facts.snapshot.pods.iter().filter(holds_a_drain).map(workload_of);
+    let drafts = by_workload(waits, known, []).into_iter().map(|group| {
+        let pods = group.key.as_ref().map(|workload| facts.pods_of(workload)).unwrap_or_default();
+        let pod = pods.into_iter().find(|pod| pod.is_terminating());
+        let name = pod.map(|pod| pod.name.as_str()).or(group.pod());
+        let node = pod.and_then(node_of).or_else(|| super::drained_node(facts, &group.signals));
+        let overdue = facts.clock.age(pod.and_then(|pod| value(&pod.deleted)));
+        let finalizers = pod.map(|pod| &pod.finalizers[..]).unwrap_or_default();
+        let summary = format!(
+            "the drain of {} waits for pod {}, which was evicted but has been Terminating{}.",
+            node.map_or("a node".into(), |node| format!("node {node}")),
+            name.unwrap_or("that"),
+            Some(overdue.phrase())
+                .filter(|phrase| !phrase.is_empty())
+                .unwrap_or(" ever since".into()),
+        );
+        let keeper = format!("Finalizer {} keeps it.", listed(finalizers.iter().map(|f| &f.value)));
+        let given_up =
+            facts.has(Sign::DrainFailed) && (!group.signals.is_empty() || !overdue.exact);
+        group
+            .draft(facts, summary)
+            .on_node(facts, node)
+            .with("pod", name)
+            .seen(
+                pod.map(|pod| {
+                    pod.deleted.as_ref().map_or_else(|| pod.origin.cite(), |at| at.cite())
+                }),
+            )
+            .citing(finalizers.iter().map(|finalizer| finalizer.cite()))
+            .saying((!finalizers.is_empty()).then_some(keeper))
+            .flag("finalizer", !finalizers.is_empty())
+            .aged(overdue)
+            .likely_if(group.signals.is_empty(), "That the drain waits for it is inferred.")
+            .standing_if(given_up, Standing::Lasting)
+    });
+    drafts.collect()
+}
+
+#[test]
+fn needs_a_drain_that_has_given_up() {
+    use crate::testing::*;
+    let waiting = r#"error when waiting for pod "till-0" in namespace "shop" to terminate: global timeout reached: 1m30s"#;
+    let log = |state| {
+        output(
+            "oc logs deploy/machine-config-controller",
+            &format!("I0101 10:00:00.000000 1 drain_controller.go:1] node w1: {state} {waiting}"),
+        )
+    };
+    fires(
+        &RULE,
+        &log("Drain has been failing for more than 10 minutes."),
+        "drain of node w1 waits for pod till-0",
+    );
+    quiet(&RULE, &format!("{MOVING}{}", log("Drain failed. Waiting 1 minute then retrying.")));
+}

@@ -1,0 +1,139 @@
+use unstick_model::{Member, MemberId};
+
+use super::{BACKUP, HEALTH, MEMBERS, SNAPSHOT, VERIFY, roster::Roster};
+use crate::{facts::node_of, groups::only, rule::prelude::*};
+
+rule! {
+    /// An etcd member has lost its data, and will not start while the cluster still lists it.
+    ///
+    /// The member must be removed and added again, which is safe only while the others keep quorum.
+    /// A guard budget that stops another control plane node's drain is a consequence: it is what
+    /// keeps the second voter up.
+    id: "etcd.data-dir-destroyed",
+    reach: Reach::Cluster,
+    patience: Patience::None,
+    effects: &[VOTER_LOST, &[
+        causes("etcd.member-down", Join::NodeOrHidden, "the member refuses to start empty"),
+        causes("workload.not-ready", Join::Workload, "the member refuses to start empty"),
+    ]],
+    plan: Plan {
+        safety: Safety::Confirm,
+        risk: "until the member has rejoined, the loss of any other voter ends quorum",
+        never: &[
+            "drain or reboot another control plane node, or delete the etcd guard budget",
+            "copy another member's data folder",
+        ],
+        steps: &[
+            BACKUP,
+            SNAPSHOT,
+            step("Check that the other voters are healthy. If they are not, stop here.", "<etcdctl> endpoint health --cluster -w table"),
+            step("Check that the data is really gone, and not on a disk that failed to mount. Give the node a stable address.", "<ssh> findmnt -T /var/lib/etcd"),
+            step("Remove the member that never started.", "<etcdctl> member remove <learner>").when("learner"),
+            step("Make a folder for what is moved aside.", "<ssh> mkdir -p /var/lib/etcd-backup"),
+            step("Stop etcd on <node>.", "<ssh> mv /etc/kubernetes/manifests/etcd-pod.yaml /var/lib/etcd-backup/").when("openshift"),
+            note("Stop etcd on <node>: move its static pod manifest aside, or stop its service.").when("!openshift"),
+            step("Move its data folder aside.", "<ssh> mv /var/lib/etcd /var/lib/etcd-backup/"),
+            step("Remove the member.", "<etcdctl> member remove <member>"),
+            step("Turn the quorum guard off.", r#"<oc> patch etcd/cluster --type=merge -p '{"spec":{"unsupportedConfigOverrides":{"useUnsupportedUnsafeNonHANonProductionUnstableEtcd":true}}}'"#).when("openshift"),
+            step("Delete the member's old certificates.", "<oc> -n openshift-etcd delete secret etcd-peer-<node> etcd-serving-<node> etcd-serving-metrics-<node>").when("openshift"),
+            step("Have the operator deploy etcd again; it adds the member itself.", r#"<oc> patch etcd/cluster --type=merge -p '{"spec":{"forceRedeploymentReason":"recovery-'"$(date +%s)"'"}}'"#).when("openshift"),
+            step("Turn the quorum guard on again.", r#"<oc> patch etcd/cluster --type=merge -p '{"spec":{"unsupportedConfigOverrides":{"useUnsupportedUnsafeNonHANonProductionUnstableEtcd":null}}}'"#).when("openshift"),
+            step("Add it again, as a learner.", "etcdctl member add <node> --learner --peer-urls <peer-url>").when("!openshift"),
+            note("Start etcd there on an empty folder, with the settings that the last command printed.").when("!openshift"),
+            step("When it has caught up, promote it under its new id.", "etcdctl member promote <new-id>").when("!openshift"),
+        ],
+        verify: VERIFY,
+    },
+    next: &[MEMBERS, HEALTH],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let roster = Roster::new(facts);
+    let signals = facts.any_of(&[Sign::DataDirDestroyed]);
+    if signals.is_empty() {
+        return Vec::new();
+    }
+    let name = signals.iter().find_map(|signal| name_of(facts, &roster, signal));
+    let member = name.as_deref().and_then(|name| roster.named(name));
+    let recovered = member.and_then(|member| facts.snapshot.etcd.endpoint_of(member));
+    if recovered.is_some_and(|endpoint| value(&endpoint.healthy) == Some(true)) {
+        return Vec::new();
+    }
+    let id = member.map(|member| member.id.to_string());
+    let summary = format!(
+        "etcd member {}{} has lost its data, and will not start until it is removed and added again.",
+        name.as_deref().unwrap_or("on one node"),
+        id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default(),
+    );
+    let learner = only(roster.members().iter().filter(|member| !member.has_started()));
+    let pods = roster.failing_pods().filter(|pod| node_of(pod) == name.as_deref());
+    let subject = name
+        .as_deref()
+        .map_or_else(Subject::cluster, |name| Subject::new("EtcdMember", None, name));
+    let mut draft = Draft::new(subject, summary)
+        .on_node(facts, name.as_deref())
+        .suffered_by(&signals)
+        .citing(member.map(|member| member.origin.cite()))
+        .seen_in(facts, pods)
+        .citing(facts.signals(Sign::MembersAvailable).map(|signal| signal.evidence.clone()))
+        .saying(roster.outlook())
+        .with("member", id.as_deref())
+        .with("peer-url", member.and_then(|member| member.peer_urls.first()).map(String::as_str))
+        .with("learner", learner.map(|learner| learner.id.to_string()).as_deref());
+    if roster.has_lost_quorum() {
+        draft.safety = Some(Safety::Manual);
+        draft = draft.saying(
+            "Quorum is lost as well: restore that first, and remove no member until then."
+                .to_owned(),
+        );
+    }
+    vec![roster.complete(draft)]
+}
+
+/// By its peer URL, the pod or id that logged it, or its being the one member that is down.
+fn name_of(facts: &Facts, roster: &Roster, signal: &Signal) -> Option<String> {
+    let target = facts
+        .signals(Sign::MemberListed)
+        .find(|listed| signal.name.is_some() && listed.name == signal.name);
+    let local = facts
+        .signals(Sign::LocalMember)
+        .filter_map(|local| MemberId::from_hex(local.name.as_deref()?));
+    let by_id = |id| roster.members().iter().find(|member: &&Member| member.id == id);
+    (target.and_then(|target| target.site.node.clone()))
+        .or_else(|| {
+            signal
+                .name
+                .as_deref()
+                .map(|url| roster.name_at(url))
+                .filter(|name| roster.named(name).is_some())
+        })
+        .or_else(|| signal.site.node.clone())
+        .or_else(|| Some(by_id(only(local)?)?.name.clone()))
+        .or_else(|| only(roster.failing_endpoints().map(|endpoint| roster.name_at(&endpoint.url))))
+        .or_else(|| only(facts.signals(Sign::MemberUnhealthy).filter_map(|s| s.site.node.clone())))
+}
+
+#[test]
+fn a_member_that_was_already_removed_is_not_this() {
+    use crate::testing::*;
+    let log = |verdict| {
+        let rows = (1..4).map(|n| {
+            format!(
+                "a{n}, started, m{n}, https://10.0.0.{n}:2380, https://10.0.0.{n}:2379, false\n"
+            )
+        });
+        output(
+            "oc logs -n openshift-etcd etcd-m2",
+            &format!("{}member \"https://10.0.0.2:2380\" {verdict}", rows.collect::<String>()),
+        )
+    };
+    let lost = fires(
+        &RULE,
+        &log("dataDir has been destroyed and must be removed from the cluster"),
+        "m2 (a2)",
+    );
+    assert!(lost.summary.contains(
+        "Quorum holds with 2 of 3 voters; one more loss ends it. Do not drain or reboot m1 or m3"
+    ));
+    quiet(&RULE, &log("not found in member list but dataDir exists"));
+}

@@ -1,0 +1,93 @@
+use super::{BACKUP, HEALTH, MEMBERS, SNAPSHOT, VERIFY, roster::Roster};
+use crate::{
+    facts::{node_of, workload_of},
+    rule::prelude::*,
+};
+
+rule! {
+    /// One etcd voter is not serving, while the rest keep quorum.
+    ///
+    /// Each member is down for some minutes as its node reboots. This is the root only while nothing
+    /// shows why the member is down.
+    id: "etcd.member-down",
+    reach: Reach::Cluster,
+    patience: Patience::Routine(patience::NODE),
+    effects: &[VOTER_LOST, &[causes("workload.not-ready", Join::Workload, "this is the member's pod")]],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "until the member is back, the loss of any other voter ends quorum",
+        never: &["restart, drain or reboot another member meanwhile", "delete the etcd guard budget"],
+        steps: &[
+            BACKUP,
+            SNAPSHOT,
+            step("Read why the member stopped.", "<oc> -n <etcd-namespace> logs etcd-<node> -c etcd --previous --tail=60"),
+            note("Mend what the log names, and check port 2380 between the control plane nodes.").when("!corrupt"),
+            step("If its data is corrupt, replace the member by the same steps as one whose data is gone.", "unstick explain etcd.data-dir-destroyed"),
+        ],
+        verify: VERIFY,
+    },
+    next: &[
+        step("Says why the member stopped.", "<oc> -n <etcd-namespace> logs etcd-<node> -c etcd --previous --tail=60").when("api"),
+        MEMBERS,
+        HEALTH,
+    ],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let roster = Roster::new(facts);
+    let endpoints: Vec<_> =
+        roster.failing_endpoints().map(|e| (roster.name_at(&e.url), e)).collect();
+    let known = endpoints
+        .iter()
+        .map(|(name, _)| name.as_str())
+        .chain(roster.failing_pods().filter_map(node_of));
+    let mut signals = facts.any_of(&[Sign::MemberUnhealthy, Sign::DataCorrupt]);
+    // With a stray learner the operator finds three healthy voters "not fault tolerant" too.
+    signals.retain(|signal| signal.site.node.is_some() || !facts.has(Sign::MemberUnstarted));
+    let not_ready =
+        facts.nodes_where(|node| node.is_control_plane() && node.is_ready() == Some(false));
+    let groups = by_node(
+        signals,
+        known.collect::<Vec<_>>(),
+        not_ready.iter().map(|node| node.name.as_str()),
+    );
+
+    let drafts = groups.iter().map(|group| {
+        let corrupt = group.signals.iter().any(|signal| signal.sign == Sign::DataCorrupt);
+        let pods: Vec<_> =
+            roster.failing_pods().filter(|pod| node_of(pod) == group.key()).collect();
+        let failed = endpoints.iter().filter(|(name, _)| Some(&**name) == group.key());
+        let why = if corrupt { ": its data is damaged" } else { "" };
+        let summary =
+            format!("etcd member {} is not serving{why}.", group.key().unwrap_or("on one node"));
+        let mut draft = group
+            .node_draft(facts, summary)
+            .seen(
+                failed
+                    .filter_map(|(_, endpoint)| endpoint.healthy.as_ref())
+                    .map(|health| health.cite()),
+            )
+            .seen_in(facts, pods.iter().copied())
+            .saying(roster.outlook().filter(|_| !facts.has(Sign::DataDirDestroyed)))
+            .flag("corrupt", corrupt)
+            .standing_if(
+                corrupt || pods.iter().any(|pod| pod.restarts >= Some(patience::RESTARTS)),
+                Standing::Lasting,
+            );
+        draft.scope.workloads.extend(pods.into_iter().map(workload_of));
+        if let Some(name) = group.key() {
+            draft.subject = Subject::new("EtcdMember", None, name);
+        }
+        roster.complete(draft)
+    });
+    drafts.collect()
+}
+
+#[test]
+fn a_reboot_takes_a_member_down_too() {
+    use crate::testing::*;
+    let degraded =
+        operator("etcd", "EtcdMembersDegraded: 2 of 3 members are available, m1 is unhealthy");
+    fires(&RULE, &format!("{STUCK}{degraded}"), "member m1");
+    quiet(&RULE, &format!("{MOVING}{degraded}"));
+}

@@ -1,0 +1,92 @@
+use std::collections::BTreeSet;
+
+use super::{HEALTH, roster::Roster};
+use crate::rule::prelude::*;
+
+rule! {
+    /// etcd has no majority of voters, so there is no leader and the API has stopped.
+    ///
+    /// Whatever the operators last reported is stale. Learners do not count: "2 of 4" with one
+    /// learner is two of three voters, which is quorum. One election is normal.
+    id: "etcd.quorum-lost",
+    reach: Reach::Everything,
+    patience: Patience::None,
+    effects: &[WRITES_FAIL, &[
+        causes("api.unreachable", Join::Cluster, "the API server cannot run without etcd"),
+        causes("etcd.member-down", Join::Cluster, "no member can serve without a majority"),
+        upsets_operators(Join::Cluster, "nothing can be read or written without etcd"),
+    ]],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "a restore loses every write that the chosen member or backup lacks",
+        never: &["try to remove members", "start a new cluster on more than one node"],
+        steps: &[
+            note("Check power and network of each control plane node. Bringing one lost member back with its data restores quorum and loses nothing."),
+            step("On each control plane node, see whether etcd runs.", "<ssh> crictl ps -a --name etcd"),
+            step("Before anything more, copy the data folder on every node that has one.", "<ssh> cp -a /var/lib/etcd /var/lib/etcd-copy"),
+            note("Only if no other member can return: follow the manual's quorum restore (quorum-restore.sh, from 4.18) or its restore from a backup, on one node.").when("openshift"),
+            note("Only if no other member can return: restore a snapshot with etcdutl, as etcd's recovery guide describes.").when("!openshift"),
+        ],
+        verify: &[verify("<oc> get --raw /readyz")],
+    },
+    next: &[HEALTH],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let roster = Roster::new(facts);
+    let peers: BTreeSet<_> = facts
+        .signals(Sign::PeerUnreachable)
+        .filter(|s| !s.echo())
+        .filter_map(|s| s.name.as_ref())
+        .collect();
+    let elections: u32 =
+        facts.signals(Sign::Election).filter(|s| !s.echo()).map(|signal| signal.repeats).sum();
+    let leaderless = facts.has(Sign::NoLeader);
+    let isolated = (leaderless || elections > 1) && peers.len() > 1;
+    let answering = roster
+        .checked_endpoints()
+        .filter(|endpoint| value(&endpoint.healthy) == Some(true))
+        .count();
+    let suspected = (leaderless || elections > 2) && answering < 2 && facts.pace != Pace::Moving;
+    // A live API server proves quorum, whatever a member's log says.
+    let counted = roster.has_lost_quorum() && !facts.snapshot.live;
+    if !(counted || (isolated && answering < 2) || (suspected && roster.quorum().is_none())) {
+        return Vec::new();
+    }
+    let tally = roster
+        .quorum()
+        .filter(|_| counted)
+        .map(|(up, voters)| format!(": {up} of {voters} voters can serve"));
+    let signals = facts.any_of(&[
+        Sign::MembersAvailable,
+        Sign::NoLeader,
+        Sign::Election,
+        Sign::PeerUnreachable,
+    ]);
+    let host = signals.iter().find_map(|signal| signal.site.node.as_deref());
+    let proven = counted || isolated;
+    let draft = Draft::cluster(format!("etcd has lost quorum{}.", tally.unwrap_or_default()))
+        .shown_by(signals.iter().copied())
+        .seen(
+            roster
+                .failing_endpoints()
+                .filter_map(|endpoint| endpoint.healthy.as_ref())
+                .map(|health| health.cite()),
+        )
+        .seen_in(facts, roster.failing_pods())
+        .likely_if(!proven && facts.api_is_down(), "How many members are up is not shown.")
+        .possible_if(
+            !proven && !facts.api_is_down(),
+            "One member without a leader may only be cut off from the rest.",
+        );
+    vec![roster.complete(draft).with("node", host).with("voter", host)]
+}
+
+#[test]
+fn learners_do_not_count() {
+    use crate::testing::*;
+    let members =
+        |tally| operator("etcd", &format!("EtcdMembersAvailable: {tally}, m1 is unhealthy"));
+    fires(&RULE, &members("1 of 3 members are available, m2 is unhealthy"), "1 of 3 voters");
+    quiet(&RULE, &members("2 of 4 members are available, NAME-PENDING-10.0.0.9 has not started"));
+}

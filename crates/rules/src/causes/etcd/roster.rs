@@ -1,0 +1,177 @@
+//! Who is in the etcd cluster and who is down, from whichever sources show it.
+
+use std::collections::BTreeSet;
+
+use unstick_model::{EtcdEndpoint, Member, Pod, host_of, majority};
+
+use crate::{
+    facts::{is_settled, node_of},
+    groups::listed,
+    platform::{self, Duty},
+    rule::prelude::*,
+};
+
+pub struct Roster<'a> {
+    facts: &'a Facts<'a>,
+    /// The names of voters that are not serving.
+    down: BTreeSet<String>,
+}
+
+impl<'a> Roster<'a> {
+    pub fn new(facts: &'a Facts<'a>) -> Self {
+        let mut roster = Self { facts, down: BTreeSet::new() };
+        let said = facts.any_of(&[Sign::MemberUnhealthy, Sign::DataDirDestroyed]).into_iter();
+        let named =
+            said.filter(|signal| !signal.echo()).filter_map(|signal| signal.site.node.clone());
+        let failing = roster.failing_endpoints().map(|endpoint| roster.name_at(&endpoint.url));
+        let crashing = roster.failing_pods().filter_map(|pod| node_of(pod).map(Into::into));
+        roster.down = named.chain(failing).chain(crashing).collect();
+        roster
+    }
+
+    pub fn members(&self) -> &'a [Member] {
+        &self.facts.snapshot.etcd.members
+    }
+
+    pub fn named(&self, name: &str) -> Option<&'a Member> {
+        let short = |name: &str| name.split('.').next().map(str::to_owned);
+        self.members()
+            .iter()
+            .find(|member| member.has_started() && short(&member.name) == short(name))
+    }
+
+    fn at(&self, url: &str) -> Option<&'a Member> {
+        let lists = |member: &&Member| {
+            member.peer_urls.iter().chain(&member.client_urls).any(|own| own == url)
+        };
+        let mut members = self.members().iter();
+        members.clone().find(lists).or_else(|| members.find(|m| m.address() == Some(host_of(url))))
+    }
+
+    /// The name of the member or node at `url`, or else its address.
+    pub fn name_at(&self, url: &str) -> String {
+        let host = host_of(url);
+        let node =
+            self.facts.nodes_where(|node| node.addresses.iter().any(|address| address == host));
+        let name = self
+            .at(url)
+            .filter(|m| m.has_started())
+            .map(|m| &m.name)
+            .or(node.first().map(|n| &n.name));
+        name.map_or(host, String::as_str).into()
+    }
+
+    /// Of voters only: learners refuse a health check, and 4.8 also lists sockets that are no member.
+    pub fn checked_endpoints(&self) -> impl Iterator<Item = &'a EtcdEndpoint> {
+        self.facts.snapshot.etcd.endpoints.iter().filter(|endpoint| {
+            endpoint.healthy.is_some()
+                && !endpoint.url.starts_with("unix")
+                && self.at(&endpoint.url).is_none_or(|member| !member.learner)
+        })
+    }
+
+    pub fn failing_endpoints(&self) -> impl Iterator<Item = &'a EtcdEndpoint> {
+        // An alarm fails the check of a member that is up.
+        let alarmed = self.facts.has(Sign::DatabaseFull);
+        self.checked_endpoints()
+            .filter(move |endpoint| value(&endpoint.healthy) == Some(false) && !alarmed)
+    }
+
+    pub fn failing_pods(&self) -> impl Iterator<Item = &'a Pod> + use<'a> {
+        self.facts.snapshot.pods.iter().filter(|pod| {
+            platform::duty_of(pod) == Some(Duty::Operand("etcd"))
+                && !is_settled(pod)
+                && matches!(pod.state(), "CrashLoopBackOff" | "Error" | "OOMKilled")
+        })
+    }
+
+    /// Voters that are up, and all voters.
+    pub fn quorum(&self) -> Option<(usize, usize)> {
+        let reported = self.facts.signals(Sign::MembersAvailable).find_map(|signal| signal.counts);
+        let listed = self.facts.snapshot.etcd.voters();
+        let (voters, unstarted) =
+            listed.fold((0, 0), |(all, new), m| (all + 1, new + usize::from(!m.has_started())));
+        let pending: BTreeSet<_> =
+            self.facts.signals(Sign::MemberUnstarted).map(|s| &s.name).collect();
+        let checked = self.checked_endpoints().count();
+        let (voters, down) = match reported {
+            _ if voters > 0 => (voters, self.down.len() + unstarted),
+            // The operator's total includes learners, which is what unstarted members are.
+            Some((up, all)) => {
+                let voters = (all as usize).saturating_sub(pending.len());
+                (voters, voters.saturating_sub(up as usize))
+            }
+            None if checked >= 3 => (checked, self.down.len()),
+            None => return None,
+        };
+        let up = voters.saturating_sub(down);
+        Some((reported.map_or(up, |(reported, _)| up.min(reported as usize)), voters))
+    }
+
+    pub fn has_lost_quorum(&self) -> bool {
+        self.quorum().is_some_and(|(up, voters)| up < majority(voters))
+    }
+
+    /// Where quorum stands, and which nodes must be left alone.
+    pub fn outlook(&self) -> Option<String> {
+        let (up, voters) = self.quorum().filter(|_| !self.has_lost_quorum())?;
+        let mut text = format!("Quorum holds with {up} of {voters} voters");
+        let printed = self.facts.signals(Sign::MembersAvailable).find_map(|signal| signal.counts);
+        if let Some((up, all)) = printed.filter(|(_, all)| *all as usize > voters) {
+            text += &format!(
+                ", although the operator prints \"{up} of {all}\", as it counts learners too"
+            );
+        }
+        if up > majority(voters) {
+            return Some(text + ".");
+        }
+        text += "; one more loss ends it.";
+        let healthy = self.healthy_voters();
+        if !healthy.is_empty() {
+            text += &format!(
+                " Do not drain or reboot {}, cordoned or not.",
+                listed(healthy).replace(" and ", " or ")
+            );
+        }
+        Some(text)
+    }
+
+    /// Those on which to run commands come first: the ones that are not cordoned.
+    fn healthy_voters(&self) -> Vec<&'a str> {
+        let facts = self.facts;
+        let mut names: Vec<_> =
+            facts.snapshot.etcd.voters().filter(|m| m.has_started()).map(|m| &*m.name).collect();
+        if names.is_empty() {
+            let pods = facts
+                .snapshot
+                .pods
+                .iter()
+                .filter(|pod| platform::duty_of(pod) == Some(Duty::Operand("etcd")));
+            let masters =
+                facts.nodes_where(|node| node.is_control_plane() && node.is_ready() != Some(false));
+            names = pods
+                .filter_map(node_of)
+                .chain(masters.into_iter().map(|node| &*node.name))
+                .collect();
+        }
+        names.retain(|name| !self.down.contains(*name));
+        let cordoned = |name: &str| {
+            facts.node(name).is_some_and(|node| node.is_cordoned())
+                || facts
+                    .signals(Sign::NodeCordoned)
+                    .any(|signal| signal.site.node.as_deref() == Some(name))
+        };
+        names.sort_by_key(|name| (cordoned(name), *name));
+        names.dedup();
+        names
+    }
+
+    /// Ties a draft to the etcd operator, and fills in a member on which to run commands.
+    pub fn complete(&self, draft: Draft) -> Draft {
+        let voter = self.healthy_voters().first().copied();
+        let endpoint = voter.and_then(|name| self.named(name)?.client_urls.first());
+        let mut draft = draft.with("voter", voter).with("endpoint", endpoint.map(String::as_str));
+        draft.scope.operators.insert("etcd".into());
+        draft
+    }
+}

@@ -1,0 +1,102 @@
+//! Why an image cannot be pulled. `ImagePullBackOff` does not say; the registry's answer does.
+
+pub mod not_found;
+pub mod pull_unauthorized;
+pub mod pull_unreachable;
+
+use std::collections::BTreeMap;
+
+use unstick_model::{WorkloadId, host_of};
+
+use crate::{
+    groups::{Group, only},
+    remedy::Line,
+    rule::prelude::*,
+};
+
+const EFFECTS: &[&[Effect]] = &[
+    WORKLOAD_SHORT,
+    WORKLOAD_DOWN,
+    QUOTED,
+    &[causes("node.update-held", Join::Node, "the node's update needs this image")
+        .from(Mark::Degraded)],
+];
+const PULL: Line =
+    step("Pull it on the node, with the node's own credentials.", "<on-node> crictl pull <image>");
+const MIRRORS: Line =
+    step("Check the mirror rules.", "<on-node> cat /etc/containers/registries.conf")
+        .when("openshift");
+const PULLED: &[Line] = &[
+    verify("<n> get pods").when("workload"),
+    verify("<on-node> crictl pull <image>").when("!workload"),
+];
+
+/// One draft for each workload or node whose pull got `sign`. `problem` words the registry's part.
+fn failed_pulls(facts: &Facts, sign: Sign, problem: impl Fn(&str) -> String) -> Vec<Draft> {
+    let mut owners: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for signal in facts.signals(sign) {
+        let workload = owner(facts, signal);
+        let node = signal.site.node.clone().filter(|_| workload.is_none());
+        owners.entry((workload, node)).or_default().push(signal);
+    }
+    if owners.keys().any(|key| key != &(None, None)) {
+        // An operator repeats what a node or pod has said, without saying whose words they are.
+        let repeats = owners.remove(&(None, None)).unwrap_or_default();
+        owners.values_mut().take(1).for_each(|signals| signals.extend(&repeats));
+    }
+    let drafts = owners.into_iter().map(|((workload, node), signals)| {
+        let group = Group { key: workload, signals };
+        let image =
+            group.signals.iter().filter_map(|s| s.name.as_deref()).max_by_key(|name| name.len());
+        let registry = image.map(host_of).filter(|host| host.contains('.'));
+        let cause =
+            problem(&registry.map_or("the registry".into(), |host| format!("registry {host}")));
+        let repository =
+            image.map(|image| image.split('@').next().unwrap_or(image)).unwrap_or("an image");
+        let tail =
+            format!("cannot pull {repository}: {cause} ({}).", group.detail().unwrap_or_default());
+        let draft = match (&group.key, &node) {
+            (None, Some(node)) => {
+                let draft = Draft::node(facts, Some(node), format!("node {node} {tail}"));
+                draft.shown_by(group.signals.iter().copied()).mark(Mark::Degraded)
+            }
+            _ => group.draft(facts, format!("{} {tail}", group.called())),
+        };
+        let pods = group.key.iter().flat_map(|workload| facts.pods_of(workload));
+        let lookup = group.detail().is_some_and(|answer| {
+            answer.contains("DNS") || answer.contains("host") || answer.contains("server mis")
+        });
+        (draft.seen_in(facts, pods.filter(|pod| BACKING_OFF.contains(&pod.state())).take(1)))
+            .with("image", image)
+            .with("registry", registry)
+            .mark_if(lookup, Mark::NeedsDns)
+    });
+    drafts.collect()
+}
+
+const BACKING_OFF: [&str; 2] = ["ImagePullBackOff", "ErrImagePull"];
+
+/// The runtime's error names the image, and often only a neighbouring line names the pod.
+fn owner(facts: &Facts, signal: &Signal) -> Option<WorkloadId> {
+    let daemon = |workload: &WorkloadId| {
+        workload.name == "machine-config-daemon"
+            && facts.signals(Sign::NodeDegraded).any(|s| s.message == signal.message)
+    };
+    if facts.signals(Sign::NodeDegraded).any(|other| other.message == signal.message)
+        && signal.site.workload.as_ref().is_none_or(daemon)
+    {
+        return None;
+    }
+    let same_image = facts
+        .signals(Sign::PullFailing)
+        .filter(|other| other.name.is_some() && other.name == signal.name);
+    (signal.site.workload.clone())
+        .or_else(|| only(same_image.filter_map(|other| other.site.workload.clone())))
+        .or_else(|| only(facts.workloads_in(&BACKING_OFF)).filter(|_| !signal.echo()))
+}
+
+#[cfg(test)]
+fn failing(error: &str) -> String {
+    let message = format!("Failed to pull image \"registry.example/shop/web:2\": {error}");
+    crate::testing::event("web-0", "Failed", &message)
+}

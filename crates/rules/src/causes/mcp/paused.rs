@@ -1,0 +1,85 @@
+use unstick_model::Pool;
+
+use crate::{facts::is_degraded, rule::prelude::*};
+
+rule! {
+    /// A paused pool gives no node the new configuration.
+    ///
+    /// A paused master pool stops the update for good. Any other pool lets it end while its nodes
+    /// fall behind, until kubelet skew blocks a later one. A worker pool that is paused for a canary
+    /// or a control-plane-only update is a warning.
+    id: "mcp.paused",
+    reach: Reach::Cluster,
+    patience: Patience::None,
+    effects: &[&[
+        causes("update.kubelet-skew", Join::Pool, "the pool's nodes were left on an old release"),
+        causes("pool.stalled", Join::Pool, "a paused pool updates no node").from(Mark::ControlPlane),
+        upsets_operators(Join::Pool, "the operator waits for this pool").from(Mark::ControlPlane).to(Mark::NeedsPool),
+    ]],
+    plan: Plan {
+        safety: Safety::Confirm,
+        risk: "the pool's nodes start to drain and reboot, one after another",
+        never: &["unpause the master pool while an etcd member is unhealthy"],
+        steps: &[
+            step("Find out who paused it, and whether they would do so again.", "<oc> get machineconfigpool <pool> -o yaml --show-managed-fields"),
+            step("Check that etcd is healthy and that no pool is degraded.", "<oc> get clusteroperator/etcd machineconfigpool/<pool>"),
+            step("Unpause it.", r#"<oc> patch machineconfigpool <pool> --type=merge -p '{"spec":{"paused":false}}'"#),
+        ],
+        verify: &[verify("<oc> get machineconfigpool <pool>")],
+    },
+    next: &[step("Shows whether the pool is paused.", "<oc> get machineconfigpool <pool> -o jsonpath='{.spec.paused}'")],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let pools = &facts.snapshot.pools;
+    let paused =
+        pools.iter().filter(|pool| value(&pool.paused).unwrap_or_else(|| stands_still(pool)));
+    let signals = facts.any_of(&[Sign::PoolPaused, Sign::RequiredPoolPaused]);
+    let drafts =
+        by_pool(signals, paused.map(|pool| pool.name.as_str())).into_iter().filter_map(|group| {
+            let pool = group.key().and_then(|name| pools.named(name));
+            let flag = pool.and_then(|pool| pool.paused.as_ref());
+            if flag.is_some_and(|paused| !paused.value) {
+                return None;
+            }
+            let behind = pool.is_some_and(stands_still) || !group.signals.is_empty();
+            let required =
+                group.signals.iter().any(|signal| signal.sign == Sign::RequiredPoolPaused)
+                    || (group.key() == Some("master") && (behind || facts.pace == Pace::Stalled));
+            let complaint = behind
+                && !facts.wholesale
+                && facts.pace != Pace::Moving
+                && !facts.has(Sign::PausedOnPurpose);
+            let consequence = match (required, behind) {
+                (true, _) => "no update can finish until it is unpaused",
+                (_, true) => "its nodes stay on their old configuration",
+                _ => "its nodes will not take the next configuration",
+            };
+            let draft = Draft::pool(
+                group.key(),
+                format!("{} is paused: {consequence}.", group.called("pool")),
+            )
+            .seen(flag.map(|paused| paused.cite()).or(pool.map(|pool| pool.origin.cite())))
+            .shown_by(group.signals.iter().copied())
+            .likely_if(
+                flag.is_none() && group.signals.is_empty(),
+                "That is inferred from its being neither updated nor updating.",
+            );
+            Some(draft.standing_if(!required && !complaint, Standing::Latent))
+        });
+    drafts.collect()
+}
+
+/// Behind, yet neither updating nor degraded.
+fn stands_still(pool: &Pool) -> bool {
+    ["Updated", "Updating"].iter().all(|kind| pool.condition_is(kind, false).is_some())
+        && !is_degraded(pool)
+}
+
+#[test]
+fn a_worker_pool_paused_for_an_update_is_a_warning() {
+    use crate::testing::*;
+    let paused = |pool| output(&format!("oc get mcp {pool} -o yaml"), "spec:\n  paused: true");
+    fires(&RULE, &format!("{STUCK}{}", paused("master")), "pool master is paused");
+    plays(&RULE, unstick_model::Role::Warning, &format!("{MOVING}{}", paused("worker")));
+}

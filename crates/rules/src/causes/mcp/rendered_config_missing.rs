@@ -1,0 +1,85 @@
+use crate::rule::prelude::*;
+
+rule! {
+    /// A node refers to a rendered MachineConfig that does not exist.
+    ///
+    /// It was deleted, or only the installer ever produced it. The daemon cannot work out an
+    /// update without the config that the node starts from.
+    id: "mcp.rendered-config-missing",
+    reach: Reach::Cluster,
+    patience: Patience::Routine(patience::POD),
+    effects: &[UPDATE_HELD],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "a forced update overwrites local changes and reboots the node",
+        never: &["delete a rendered config that a node still names"],
+        steps: &[
+            step("Fetch the node's own copy of its config.", "<on-node> cat /etc/machine-config-daemon/currentconfig > currentconfig.json"),
+            step("If its name is <config>, take out its uid and resourceVersion and create it again.", "<oc> create -f currentconfig.json"),
+            step("If it is not, find the pool's present config.", "<oc> get machineconfigpool <pool>"),
+            note("Then point the node's currentConfig annotation at that config, and force one update with /run/machine-config-daemon-force."),
+        ],
+        verify: &[verify("<oc> get machineconfigpools")],
+    },
+    next: &[step("Shows which rendered configs exist.", "<oc> get machineconfigs")],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let snapshot = facts.snapshot;
+    let exists =
+        |config: &str| snapshot.resources_of("MachineConfig").any(|known| known.name == config);
+    let summary = |node: &str, config: &str| {
+        format!("{node} refers to {config}, which does not exist, so it cannot update.")
+    };
+    let mut drafts = Vec::new();
+    for group in super::by_failed_node(facts, Sign::RenderedConfigMissing) {
+        if let Some(config) = group.name().filter(|config| !exists(config)) {
+            let draft = super::failed_node(facts, &group, summary(&group.called("node"), config));
+            drafts.push(
+                draft
+                    .with("config", config)
+                    .standing_if(facts.pace != Pace::Moving, Standing::Lasting),
+            );
+        }
+    }
+    // Only for a node that is failing: dumps often hold just some of the configs.
+    let failing = facts.nodes_where(|node| {
+        node.machine_config("state").is_some_and(|state| state.value == "Degraded")
+    });
+    for node in failing.into_iter().filter(|node| node.machine_config("reason").is_none()) {
+        let missing = node.machine_config("currentConfig").filter(|config| !exists(config));
+        if let Some(config) = missing.filter(|_| snapshot.lists_all("MachineConfig", None)) {
+            let draft = Draft::node(
+                facts,
+                Some(&node.name),
+                summary(&format!("node {}", node.name), config),
+            );
+            drafts.push(
+                draft
+                    .seen([config.cite()])
+                    .with("config", config.as_str())
+                    .standing(Standing::Lasting),
+            );
+        }
+    }
+    drafts
+}
+
+#[test]
+fn only_a_rendered_config_counts() {
+    use crate::testing::*;
+    let missing = |object| {
+        operator("machine-config", &format!(r#"Node w1 is reporting: "{object} not found""#))
+    };
+    fires(
+        &RULE,
+        &missing(r#"machineconfig.machineconfiguration.openshift.io \"rendered-worker-1a\""#),
+        "w1 refers to rendered-worker-1a",
+    );
+    quiet(
+        &RULE,
+        &missing(
+            r#"controllerconfig.machineconfiguration.openshift.io \"machine-config-controller\""#,
+        ),
+    );
+}

@@ -1,0 +1,150 @@
+use unstick_model::Pod;
+
+use crate::{
+    facts::{is_settled, node_of, workload_of},
+    groups::Group,
+    platform::is_network_plugin,
+    rule::prelude::*,
+};
+
+rule! {
+    /// The network plugin does not run on a node, so no pod outside the host network starts there.
+    ///
+    /// This is normal for the first minutes after a reboot. `awaiting 1 nodes` alone is not this, as
+    /// any absent node causes it. It is the root only while nothing shows why the plugin fails.
+    id: "network.cni-down",
+    reach: Reach::Cluster,
+    patience: Patience::Routine(patience::POD),
+    effects: &[PODS_STOPPED_ON_NODE, NODE_OUT, WORKLOAD_SHORT, &[
+        causes("node.pods-cannot-start", Join::NodeOrHidden, "a sandbox needs the plugin"),
+        causes("node.not-ready", Join::Node, "the kubelet reports NotReady until the plugin is up"),
+        causes("node.not-ready", Join::NodeOrHidden, "the kubelet reports NotReady until the plugin is up"),
+        causes("workload.not-ready", Join::Workload, "its pods need the plugin"),
+        causes("network.dns-failure", Join::Node, "pods on this node cannot reach the cluster's DNS"),
+        causes("cert.node-untrusted", Join::NodeOrHidden, "the installer cannot run, so the API server keeps an old CA bundle")
+            .from(Mark::ControlPlane)
+            .to(Mark::RevisionHeld),
+    ]],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "restarting the plugin's pod interrupts that node's pod traffic, if it has any",
+        never: &["restart all the plugin's pods, delete OVN's databases, or write CNI files by hand"],
+        steps: &[
+            step("Find the plugin's pod on that node.", "<oc> get pods -A -o wide --field-selector spec.nodeName=<node>").when("api !pod"),
+            step("Read why it stopped.", "<n> logs <pod> --all-containers --previous --tail=40").when("api"),
+            step("Find the plugin's containers, and read the one that has exited with crictl logs.", "<ssh> crictl ps -a").when("!api"),
+            step("Check that the node has its br-ex bridge.", "<ssh> ovs-vsctl list-br").when("ovn"),
+            note("Mend what the log names."),
+            step("If it names nothing, one restart of this node's plugin pod is a fair try.", "<n> delete pod <pod>").when("api"),
+        ],
+        verify: &[verify("<oc> get pods -A -o wide --field-selector spec.nodeName=<node>").when("api"), verify("<ssh> crictl ps").when("!api")],
+    },
+    next: &[
+        step("Shows whether br-ex exists; ovnkube-node cannot start without it.", "<ssh> ovs-vsctl list-br").when("ovn"),
+        step("Says whether br-ex could be built at boot.", "<ssh> journalctl -b -u ovs-configuration -n 100 --no-pager").when("ovn"),
+        step("Says why the plugin stops.", "<n> logs <pod> --all-containers --previous --tail=40").when("api pod"),
+        step("Shows the plugin's pod on that node.", "<oc> get pods -A -o wide --field-selector spec.nodeName=<node>").when("api !pod"),
+        step("Shows which of the plugin's containers have exited.", "<ssh> crictl ps -a").when("!api"),
+    ],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    groups(facts).iter().map(|group| draft(facts, group)).collect()
+}
+
+/// The nodes that are seen to lack a pod network.
+pub fn nodes(facts: &Facts) -> Vec<String> {
+    groups(facts).into_iter().filter_map(|group| group.key).collect()
+}
+
+fn failing_plugins<'a>(facts: &Facts<'a>) -> impl Iterator<Item = &'a Pod> + use<'a> {
+    const FAILING: [&str; 6] = [
+        "CrashLoopBackOff",
+        "Error",
+        "OOMKilled",
+        "ImagePullBackOff",
+        "ErrImagePull",
+        "CreateContainerError",
+    ];
+    facts.snapshot.pods.iter().filter(|pod| {
+        FAILING.contains(&pod.state()) && !is_settled(pod) && is_network_plugin(&workload_of(pod))
+    })
+}
+
+fn groups<'a>(facts: &'a Facts) -> Vec<Group<'a, String>> {
+    let crashes = facts
+        .signals(Sign::CrashLoop)
+        .filter(|s| s.site.workload.as_ref().is_some_and(is_network_plugin));
+    let signals: Vec<_> =
+        facts.signals(Sign::PluginDown).filter(|signal| !signal.echo()).chain(crashes).collect();
+    let not_ready = facts.nodes_where(|node| node.is_ready() == Some(false));
+    let suspects = not_ready.iter().map(|node| node.name.as_str());
+    let mut groups = by_node(signals, failing_plugins(facts).filter_map(node_of), suspects.clone());
+    if groups.is_empty() && failing_plugins(facts).next().is_some() {
+        groups.push(Group {
+            key: crate::groups::only(suspects).map(Into::into),
+            signals: Vec::new(),
+        });
+    }
+    groups
+}
+
+fn draft(facts: &Facts, group: &Group<String>) -> Draft {
+    let pods: Vec<_> = failing_plugins(facts)
+        .filter(|pod| unstick_model::compatible(node_of(pod), group.key()))
+        .collect();
+    // Multus fails whenever the plugin beneath it does.
+    let pod = pods.iter().find(|pod| !pod.name.contains("multus")).or(pods.first());
+    let awaited = facts.any_of(&[Sign::RolloutHung, Sign::ShortOfDaemonPods]);
+    let awaited =
+        awaited.into_iter().filter(|s| s.site.workload.as_ref().is_some_and(is_network_plugin));
+    let hung = awaited.min_by_key(|s| {
+        (
+            s.sign != Sign::RolloutHung,
+            s.site.workload.as_ref().is_some_and(|w| w.name.contains("multus")),
+        )
+    });
+    let plugin =
+        pod.map(|pod| workload_of(pod)).or(hung.and_then(|signal| signal.site.workload.clone()));
+    let named = plugin.as_ref().map(|plugin| format!(" ({})", plugin.name)).unwrap_or_default();
+    let summary = format!(
+        "the network plugin{named} is down on {}, so no pod outside the host network can start there.",
+        group.called("node")
+    );
+    let fatal = facts
+        .signals(Sign::Fatal)
+        .find(|s| pod.is_some_and(|pod| s.site.pod.as_ref() == Some(&pod.name)));
+    let ovn = plugin
+        .as_ref()
+        .is_none_or(|plugin| plugin.name.starts_with("ovn") || plugin.name == "multus");
+    let mut draft = group
+        .node_draft(facts, summary)
+        .seen_in(facts, pods.iter().copied())
+        .citing(hung.into_iter().chain(fatal).map(|signal| signal.evidence.clone()))
+        .saying(
+            fatal
+                .and_then(|fatal| fatal.detail.as_ref())
+                .map(|words| format!("Its last words: {words}.")),
+        )
+        .with("pod", pod.map(|pod| &*pod.name))
+        .with("namespace", plugin.as_ref().and_then(|plugin| plugin.namespace.as_deref()))
+        .flag("ovn", ovn && facts.openshift && !facts.has(Sign::BridgePresent));
+    draft.scope.workloads.extend(pods.iter().map(|pod| workload_of(pod)).chain(plugin));
+    draft
+}
+
+#[test]
+fn an_absent_node_is_not_a_broken_plugin() {
+    use crate::testing::*;
+    let network = |state| {
+        operator(
+            "network",
+            &format!(r#"DaemonSet "/openshift-ovn-kubernetes/ovnkube-node" {state}"#),
+        )
+    };
+    let crashing = network(
+        "rollout is not making progress - pod ovnkube-node-x2b4c is in CrashLoopBackOff State",
+    );
+    fires(&RULE, &crashing, "ovnkube-node");
+    quiet(&RULE, &network("is not available (awaiting 1 nodes)"));
+}

@@ -1,0 +1,98 @@
+use crate::{groups::listed, rule::prelude::*};
+
+rule! {
+    /// Names do not resolve: the cluster's DNS or its upstream fails, or a record is missing.
+    ///
+    /// `no such host` is a missing record, `server misbehaving` a failing upstream, and a timeout or
+    /// refusal a resolver that was not reached. The dns operator often stays green. A failed lookup
+    /// of an outside service is normal on a disconnected cluster.
+    id: "network.dns-failure",
+    reach: Reach::Cluster,
+    patience: Patience::Unusual(patience::POD),
+    effects: &[QUOTED, WORKLOAD_DOWN, &[
+        upsets_operators(Join::Cluster, "it checks a route by its name").from(Mark::ServesRoutes).to(Mark::NeedsRoutes),
+        causes("node.not-ready", Join::Node, "the kubelet cannot find the API server"),
+        causes("image.pull-unreachable", Join::Cluster, "the registry's name does not resolve").to(Mark::NeedsDns),
+    ]],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "none to the cluster; the change is to the record, the resolver or the forwarding rule",
+        never: &["edit the operator's Corefile, or pin names in hosts files"],
+        steps: &[
+            step("Ask the upstream resolver itself.", "dig @<upstream> <host>"),
+            step("See which resolvers the node uses, and whether the name resolves there.", "<on-node> getent hosts <host>"),
+            step("Read what the cluster's DNS says.", "oc -n openshift-dns logs daemonset/dns-default -c dns --tail=40").when("openshift api"),
+            step("Read what the cluster's DNS says.", "<oc> -n kube-system logs deployment/coredns --tail=40").when("!openshift api"),
+            note("Repair the record, the resolver or the forwarding rule at the first place where it fails."),
+        ],
+        verify: &[verify("<on-node> getent hosts <host>"), verify("oc get clusteroperators").when("openshift api")],
+    },
+    next: &[step("Shows whether the name resolves on a node.", "<on-node> getent hosts <host>")],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let (lookups, upstreams) =
+        (facts.any_of(&[Sign::LookupFailed]), facts.any_of(&[Sign::UpstreamDnsFailed]));
+    let signals: Vec<_> = lookups.iter().chain(&upstreams).copied().collect();
+    if signals.is_empty() {
+        return Vec::new();
+    }
+    let mut hosts: Vec<_> = lookups.iter().filter_map(|signal| signal.name.as_deref()).collect();
+    hosts.sort_by_key(|host| (!is_the_clusters_own(host), *host));
+    hosts.dedup();
+    let upstream = upstreams.iter().find_map(|signal| signal.name.as_deref());
+    let why = match (upstream, lookups.iter().find_map(|signal| signal.detail.as_deref())) {
+        (Some(upstream), _) => format!("the upstream resolver {upstream} does not answer"),
+        (_, Some("no such host")) => "there is no such record".into(),
+        (_, Some("server misbehaving")) => "the upstream resolver fails".into(),
+        (_, Some(_)) => "the resolver cannot be reached".into(),
+        _ => "the cluster's DNS fails".into(),
+    };
+    let names = if hosts.is_empty() { "names".into() } else { listed(&hosts) };
+    let outside_only = upstreams.is_empty()
+        && lookups.iter().all(|s| s.name.as_deref().is_some_and(|host| !is_the_clusters_own(host)));
+    let phones_home = |signal: &&Signal| {
+        matches!(signal.operator(), Some("insights" | "openshift-samples" | "marketplace"))
+    };
+    let mut draft = Draft::cluster(format!("{names} cannot be resolved: {why}."))
+        .suffered_by(&signals)
+        .with("host", hosts.first().copied())
+        .with("upstream", upstream)
+        .with("node", lookups.iter().find_map(|signal| signal.site.node.as_deref()))
+        .mark_if(
+            upstream.is_some() || hosts.iter().any(|host| host.contains(".apps.")),
+            Mark::ServesRoutes,
+        )
+        .possible_if(
+            outside_only && lookups.iter().all(phones_home),
+            "Only an outside service's name fails, as is normal on a disconnected cluster.",
+        );
+    draft.scope.nodes.extend(lookups.iter().filter_map(|signal| signal.site.node.clone()));
+    // One application's own name is that application's business.
+    let private = outside_only && lookups.iter().all(|signal| signal.site.workload.is_some());
+    vec![draft.standing_if(private || facts.is_calm(), Standing::Echo)]
+}
+
+fn is_the_clusters_own(host: &str) -> bool {
+    host.starts_with("api") && host.matches('.').count() > 2
+        || [".apps.", ".svc", "api-int."].iter().any(|part| host.contains(part))
+}
+
+#[test]
+fn needs_a_failed_lookup() {
+    use crate::testing::*;
+    let console = |error| {
+        operator(
+            "console",
+            &format!(
+                r#"RouteHealthDegraded: Get "https://console.apps.c1.example": dial tcp{error}"#
+            ),
+        )
+    };
+    fires(
+        &RULE,
+        &console(": lookup console.apps.c1.example on 172.30.0.10:53: no such host"),
+        "no such record",
+    );
+    quiet(&RULE, &console(" 192.0.2.9:443: i/o timeout"));
+}

@@ -1,0 +1,102 @@
+use unstick_model::Node;
+
+use crate::{facts::is_degraded, rule::prelude::*};
+
+rule! {
+    /// A node that someone else cordoned uses up its pool's `maxUnavailable`, so no node updates.
+    ///
+    /// The machine-config operator's own cordon, on a node that it is updating, is normal.
+    /// SchedulingDisabled alone proves nothing: the node's annotations tell the two apart.
+    id: "node.cordoned",
+    reach: Reach::Cluster,
+    patience: Patience::None,
+    effects: &[&[
+        causes("pool.stalled", Join::Pool, "the node uses up the pool's maxUnavailable").from(Mark::NeedsPool),
+        causes("node.update-held", Join::Node, "the cordon is not the update's own").from(Mark::NeedsPool),
+        causes("workload.not-ready", Join::Cluster, "its pod waits for the cordoned node").to(Mark::NeedsAnotherNode),
+        causes("schedule.insufficient-resources", Join::Cluster, "the cordoned node's capacity is missing").to(Mark::NeedsAnotherNode),
+        upsets_operators(Join::Cluster, "its pod waits for the cordoned node").to(Mark::NeedsAnotherNode),
+        upsets_operators(Join::NodeOrHidden, "the cordoned node takes no replica").from(Mark::NeedsEveryMaster).to(Mark::NeedsEveryMaster),
+    ]],
+    plan: Plan {
+        safety: Safety::Confirm,
+        risk: "pods are scheduled to the node again, and its pool starts to reboot nodes",
+        never: &["uncordon a node that is being updated or repaired", "raise maxUnavailable of the master pool"],
+        steps: &[
+            step("Find out who cordoned it and why, and that no maintenance is open.", "<oc> get node <node> -o yaml --show-managed-fields"),
+            step("Uncordon it.", "<adm> uncordon <node>"),
+        ],
+        verify: &[verify("<oc> get node <node>"), verify("<oc> get machineconfigpools").when("openshift")],
+    },
+    next: &[step("Shows whether the cordon is the update's own.", "<oc> describe node <node> | grep -E 'machineconfiguration|unschedulable'").when("openshift")],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let cordoned = facts.nodes_where(|node| node.is_cordoned() && node.is_ready() != Some(false));
+    cordoned.into_iter().filter_map(|node| foreign_cordon(facts, node)).collect()
+}
+
+fn foreign_cordon(facts: &Facts, node: &Node) -> Option<Draft> {
+    let (age, update) = (facts.cordon_age(node), facts.update_age());
+    let older_than_update = update.exact && age.at_least > update.at_least;
+    let no_update = !facts.openshift || facts.pace == Pace::Idle;
+    if node.is_under_update().unwrap_or(!older_than_update && !no_update) {
+        return None;
+    }
+    let pool_name = facts.snapshot.pool_of(node);
+    let pool = pool_name.and_then(|name| facts.snapshot.pools.named(name));
+    let peers = facts.nodes_where(|peer| facts.snapshot.pool_of(peer) == pool_name);
+    let slots =
+        pool.and_then(|pool| Some(value(&pool.max_unavailable)?.rounded_down(pool.machines?)));
+    let out =
+        peers.iter().filter(|peer| peer.is_cordoned() || peer.is_ready() == Some(false)).count();
+    let blocks = facts.pace == Pace::Stalled
+        && !pool.is_some_and(is_degraded)
+        && !peers.iter().any(|peer| peer.is_under_update() == Some(true))
+        && out >= slots.unwrap_or(1) as usize
+        && pool.is_none_or(|pool| pool.condition_is("Updated", true).is_none());
+    let summary = match pool_name.filter(|_| blocks) {
+        Some(pool) => format!(
+            "node {} has been cordoned{}, and not by the update. It uses up maxUnavailable of pool {pool}, so no node is chosen to update.",
+            node.name,
+            age.phrase()
+        ),
+        None => {
+            format!("node {} has been cordoned{}, and takes no new pods.", node.name, age.phrase())
+        }
+    };
+    let annotations =
+        ["state", "currentConfig", "desiredConfig"].map(|name| node.machine_config(name));
+    let draft = Draft::node(facts, Some(&node.name), summary)
+        .seen(node.unschedulable.iter().map(|cordon| cordon.cite()))
+        .citing(annotations.into_iter().flatten().map(|text| text.cite()))
+        .mark_if(blocks, Mark::NeedsPool)
+        .mark_if(node.is_control_plane(), Mark::NeedsEveryMaster)
+        .likely_if(
+            blocks && node.is_under_update().is_none(),
+            "That is inferred from the cordon's being older than the update.",
+        );
+    // A pod that has only just been refused a node is a drain at work.
+    Some(draft.standing(if age.is_under(patience::NODE) {
+        Standing::Forecast
+    } else {
+        Standing::Latent
+    }))
+}
+
+#[test]
+fn the_updates_own_cordon_is_not_this() {
+    use crate::testing::*;
+    let cordoned = |state| {
+        let pool = "$ oc get mcp\nNAME CONFIG UPDATED UPDATING DEGRADED MACHINECOUNT READYMACHINECOUNT UPDATEDMACHINECOUNT DEGRADEDMACHINECOUNT AGE\nmaster rendered-master-1a False True False 3 0 0 0 9d\n";
+        let node = output(
+            "oc get node m1 -o yaml",
+            &format!(
+                "metadata:\n  annotations:\n    machineconfiguration.openshift.io/state: {state}"
+            ),
+        );
+        format!("{STUCK}{pool}{}{node}", nodes("m1 Ready,SchedulingDisabled master"))
+    };
+    fires(&RULE, &cordoned("Done"), "maxUnavailable of pool master");
+    quiet(&RULE, &cordoned("Working"));
+}

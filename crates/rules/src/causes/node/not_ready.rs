@@ -1,0 +1,92 @@
+use unstick_model::Node;
+
+use crate::{
+    facts::{is_settled, workload_of},
+    groups::Group,
+    rule::prelude::*,
+};
+
+rule! {
+    /// A node did not come back, or its kubelet stopped, and everything pinned to it waits.
+    ///
+    /// Each node is NotReady for some minutes as it reboots into the update. This is the root only
+    /// while nothing shows why the node is down.
+    id: "node.not-ready",
+    reach: Reach::Cluster,
+    patience: Patience::Routine(patience::NODE),
+    effects: &[PODS_STOPPED_ON_NODE, NODE_OUT, &[
+        causes("drain.pod-stuck-terminating", Join::Node, "no kubelet is there to confirm that the pod has stopped"),
+        causes("drain.pdb-blocked", Join::Workload, "a replica on this node uses up the budget"),
+        causes("storage.attach-failed", Join::Node, "the volume is still attached to this node"),
+        causes("schedule.insufficient-resources", Join::Cluster, "this node's capacity is missing").to(Mark::NeedsAnotherNode),
+        upsets_operators(Join::Cluster, "its pod waits for a node to return").to(Mark::NeedsAnotherNode),
+    ]],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "restarting the host stops whatever still runs on it",
+        never: &[
+            "reboot or drain a second control plane node meanwhile",
+            "delete a control plane machine before its etcd member is dealt with",
+        ],
+        steps: &[
+            note("Look at the machine's console: is it on, has it booted, has it a network?"),
+            step("Read why the kubelet stops.", "<ssh> journalctl -b -u kubelet -n 100 --no-pager"),
+            step("Look for failed units.", "<ssh> systemctl --failed"),
+            step("See whether the node is waiting for a certificate.", "<oc> get csr").when("api"),
+            note("Mend what these name, or restart the host. A worker that stays down can be replaced."),
+        ],
+        verify: &[verify("<oc> get node <node>")],
+    },
+    next: &[
+        step("Says why the kubelet of <node> does not report.", "<ssh> journalctl -b -u kubelet -n 100 --no-pager"),
+        step("Shows since when it is down, and the kubelet's last word.", "<oc> describe node <node>").when("api"),
+        step("Shows whether it waits for a certificate.", "<oc> get csr").when("api"),
+    ],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let down = facts.nodes_where(|node| node.is_ready() == Some(false));
+    let mut signals = facts.any_of(&[Sign::NodeNotReady, Sign::KubeletFailing]);
+    signals.retain(|signal| {
+        let node = signal.site.node.as_deref().and_then(|node| facts.node(node));
+        node.map_or(!signal.echo(), |node| node.is_ready() != Some(true))
+    });
+    let groups = by_node(signals, down.iter().map(|node| node.name.as_str()), []);
+    groups.iter().map(|group| draft(facts, group)).collect()
+}
+
+fn draft(facts: &Facts, group: &Group<String>) -> Draft {
+    let node = group.key().and_then(|name| facts.node(name));
+    let ready = node.and_then(|node| node.condition("Ready"));
+    let exits = group.signals.iter().any(|signal| signal.sign == Sign::KubeletFailing);
+    let mut draft = group
+        .node_draft(facts, String::new())
+        .seen(ready.map(|ready| ready.origin.cite()))
+        .aged(facts.clock.age(ready.and_then(|ready| ready.since)))
+        .mark_if(no_worker_is_left(facts), Mark::ServesRoutes);
+    draft.summary = format!("{} has been NotReady{}.", group.called("node"), draft.age.phrase());
+    // Its pods keep their last status, so any of them may be a budget's missing replica.
+    let pods = facts.snapshot.pods.iter().filter(|pod| pod.node.is_some() && pod.node == group.key);
+    draft.scope.workloads.extend(pods.filter(|pod| !is_settled(pod)).map(workload_of));
+    let rebooting = node.is_some_and(Node::is_cordoned) && facts.pace == Pace::Unknown && !exits;
+    let unproven =
+        rebooting && !draft.age.reaches(patience::NODE) && !facts.has(Sign::ReportedStall);
+    draft
+        .saying(exits.then(|| format!("Its kubelet exits{}.", group.because())))
+        .standing_if(unproven, Standing::Passing)
+        .standing_if(group.detail().is_some(), Standing::Lasting)
+}
+
+fn no_worker_is_left(facts: &Facts) -> bool {
+    let workers =
+        facts.nodes_where(|node| node.roles().any(|role| matches!(role, "worker" | "infra")));
+    !workers.is_empty() && workers.iter().all(|node| node.is_ready() == Some(false))
+}
+
+#[test]
+fn the_planned_reboot_is_not_this() {
+    use crate::testing::*;
+    let down = nodes("w1 NotReady,SchedulingDisabled worker\nw2 Ready worker");
+    fires(&RULE, &format!("{STUCK}{down}"), "w1");
+    quiet(&RULE, &format!("{MOVING}{down}"));
+}

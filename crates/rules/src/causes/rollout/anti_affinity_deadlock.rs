@@ -1,0 +1,69 @@
+use super::{BLOCKS, NEXT, ROLLED_OUT, Refused, STEPS};
+use crate::rule::prelude::*;
+
+rule! {
+    /// A rollout waits for a node or zone that has none of its own old pods, and there is none.
+    ///
+    /// Required anti-affinity keeps the new pod away from the old ones, and `maxUnavailable` rounds
+    /// down to 0, so no old pod stops first. A pod that waits for a cordoned node is not this.
+    id: "rollout.anti-affinity-deadlock",
+    reach: Reach::Deadlock,
+    patience: Patience::None,
+    effects: &[WORKLOAD_SHORT, BLOCKS],
+    plan: Plan {
+        safety: Safety::Safe,
+        risk: "one pod of <workload> is down until its successor is ready",
+        never: &["drop the anti-affinity rule, or switch several replicas to Recreate"],
+        steps: STEPS,
+        verify: ROLLED_OUT,
+    },
+    next: NEXT,
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let refused = super::refused(facts, Sign::AntiAffinity);
+    let drafts = refused.iter().filter(|refused| blocks_itself(facts, refused)).map(|refused| {
+        let term = refused.pending.and_then(|pod| pod.spec.anti_affinity.first());
+        let obstacle = "its anti-affinity keeps the new pod away from old ones, an old pod is wherever it could go";
+        let mut draft = refused.deadlock(facts, obstacle).citing(term.map(|term| term.cite()));
+        draft.safety = (refused.replicas() < 2).then_some(Safety::Confirm);
+        draft
+    });
+    drafts.collect()
+}
+
+pub fn blocks_itself(facts: &Facts, refused: &Refused) -> bool {
+    let repels = |a: &unstick_model::Pod, b: &unstick_model::Pod| {
+        a.spec
+            .anti_affinity
+            .iter()
+            .any(|term| term.selector.as_ref().is_some_and(|s| s.matches(&b.labels)))
+    };
+    let may_repel = |old: &&unstick_model::Pod| {
+        refused
+            .pending
+            .is_none_or(|new| !new.whole || !old.whole || repels(new, old) || repels(old, new))
+    };
+    refused.is_deadlocked(facts) && (refused.old.is_empty() || refused.old.iter().any(may_repel))
+}
+
+#[test]
+fn needs_two_revisions_and_no_node_to_wait_for() {
+    use crate::testing::*;
+    const REASON: &str = "didn't match pod anti-affinity rules";
+    let found = fires(
+        &RULE,
+        &super::stuck(REASON, "25%", "gate-5f6d8c7b9d-k7w2r 1/1 Running"),
+        "shop/gate",
+    );
+    assert_eq!(found.remedy.unwrap().safety, Safety::Confirm);
+    quiet(&RULE, &super::stuck(REASON, "25%", "gate-7d9c5b6f48-k7w2r 1/1 Running"));
+    quiet(
+        &RULE,
+        &super::stuck(
+            &format!("{REASON}, 1 node(s) were unschedulable"),
+            "25%",
+            "gate-5f6d8c7b9d-k7w2r 1/1 Running",
+        ),
+    );
+}

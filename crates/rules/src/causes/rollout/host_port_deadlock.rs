@@ -1,0 +1,109 @@
+use unstick_model::{Fact, HostPort, compatible};
+
+use super::{BLOCKS, NEXT, ROLLED_OUT, Refused, STEPS};
+use crate::rule::prelude::*;
+
+rule! {
+    /// A rollout waits for a host port that its own old pod still holds.
+    ///
+    /// The new pod cannot start until the old one frees the port, and the old one may not stop until
+    /// the new one is ready, because `maxUnavailable` rounds down to 0: 25% does so for one to three
+    /// replicas. With `hostNetwork`, every container port is a host port. Waiting will not end this.
+    id: "rollout.host-port-deadlock",
+    reach: Reach::Deadlock,
+    patience: Patience::None,
+    effects: &[WORKLOAD_SHORT, BLOCKS],
+    plan: Plan {
+        safety: Safety::Safe,
+        risk: "one pod of <workload> is down until its successor is ready; with one replica, that is a short outage",
+        never: &["switch several replicas to Recreate, force-delete a pod, or remove the port"],
+        steps: STEPS,
+        verify: ROLLED_OUT,
+    },
+    next: NEXT,
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let refused = super::refused(facts, Sign::NoFreePort);
+    refused
+        .iter()
+        .filter(|refused| blocks_itself(facts, refused))
+        .map(|refused| draft(facts, refused))
+        .collect()
+}
+
+pub fn wanted_ports<'a>(refused: &Refused<'a>) -> &'a [Fact<HostPort>] {
+    let specs = refused
+        .pending
+        .map(|pod| &pod.spec)
+        .into_iter()
+        .chain(refused.deployment.map(|d| &d.template));
+    specs.map(|spec| &spec.host_ports[..]).find(|ports| !ports.is_empty()).unwrap_or_default()
+}
+
+pub fn blocks_itself(facts: &Facts, refused: &Refused) -> bool {
+    let wanted = wanted_ports(refused);
+    let may_hold = |pod: &&unstick_model::Pod| {
+        let held = &pod.spec.host_ports;
+        wanted.is_empty()
+            || (held.is_empty() && !pod.whole)
+            || held.iter().any(|a| wanted.iter().any(|b| a.clashes_with(b)))
+    };
+    refused.is_deadlocked(facts) && (refused.old.is_empty() || refused.old.iter().any(may_hold))
+}
+
+fn draft(facts: &Facts, refused: &Refused) -> Draft {
+    let port = wanted_ports(refused).first();
+    let needs = port.map_or("a host port".into(), |port| format!("host port {}", port.port));
+    let holds = match refused.group.signals.iter().find_map(|signal| signal.counts) {
+        Some((_, 1)) => "the old pod holds that port on the only node",
+        _ => "old pods hold that port on every node that it can use",
+    };
+    let mut draft = refused
+        .deadlock(facts, &format!("its new pod needs {needs}, {holds}"))
+        .citing(port.map(|port| port.cite()));
+    if admits_its_own_pods(facts, refused) {
+        draft.safety = Some(Safety::Confirm);
+        draft = draft.saying(
+            "It may serve a fail-closed webhook that covers its own replacement.".to_owned(),
+        );
+    }
+    draft
+}
+
+fn admits_its_own_pods(facts: &Facts, refused: &Refused) -> bool {
+    let namespace = refused.group.key.as_ref().and_then(|id| id.namespace.as_deref());
+    facts.snapshot.webhook_configurations().flat_map(|configuration| &configuration.webhooks).any(
+        |webhook| {
+            let served_here = webhook.service.as_ref().is_some_and(|service| {
+                let endpoints =
+                    facts.snapshot.endpoints.get(Some(&service.namespace), &service.name);
+                let by_them = endpoints.is_none_or(|e| {
+                    e.pods.is_empty() || refused.old.iter().any(|pod| e.pods.contains(&pod.name))
+                });
+                compatible(Some(&service.namespace), namespace) && by_them
+            });
+            served_here && webhook.fails_closed() && webhook.intercepts_pod_creation()
+        },
+    )
+}
+
+#[test]
+fn fires_only_when_the_rollout_blocks_itself() {
+    use crate::testing::*;
+    let stuck = |limit, other| {
+        super::stuck("didn't have free ports for the requested pod ports", limit, other)
+    };
+    let found = fires(
+        &RULE,
+        &stuck("25%", "gate-5f6d8c7b9d-k7w2r 1/1 Running"),
+        "25% of 1, rounded down to 0",
+    );
+    assert!(
+        format!("{:?}", found.remedy)
+            .contains("oc -n shop scale replicaset gate-5f6d8c7b9d --replicas=0")
+    );
+    quiet(&RULE, &stuck("1", "gate-5f6d8c7b9d-k7w2r 1/1 Running"));
+    quiet(&RULE, &stuck("25%", "gate-5f6d8c7b9d-k7w2r 1/1 Terminating"));
+    quiet(&RULE, &stuck("25%", "proxy-5f6d8c7b9d-k7w2r 1/1 Running"));
+}

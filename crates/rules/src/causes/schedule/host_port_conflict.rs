@@ -1,0 +1,143 @@
+use unstick_model::Pod;
+
+use crate::{
+    causes::rollout::{self, Refused, host_port_deadlock},
+    facts::{node_of, workload_of},
+    rule::prelude::*,
+};
+
+rule! {
+    /// Another pod or process holds the host port on the nodes that a pod needs.
+    ///
+    /// Usually two DaemonSets want the same port, or a workload has more replicas than nodes. A
+    /// holder that declares no port shows as `address already in use` when the pod starts.
+    id: "schedule.host-port-conflict",
+    reach: Reach::Workload,
+    patience: Patience::Routine(patience::POD),
+    effects: &[WORKLOAD_SHORT, WORKLOAD_DOWN],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "whatever is moved to another port must be found there by its clients",
+        never: &["edit the platform's own workload", "just delete the holder: that only starts a race for the port"],
+        steps: &[
+            step("Find the pods that declare the port.", "<oc> get pods -A -o custom-columns=NS:.metadata.namespace,POD:.metadata.name,NODE:.spec.nodeName,PORTS:.spec.containers[*].ports[*].hostPort | grep -w <port>").when("!crowded"),
+            step("If none does, find the process on the node.", "<on-node> ss -ltnp").when("!crowded !holder"),
+            note("Move the add-on to another port, or keep it off those nodes.").when("!crowded"),
+            note("Each replica needs a node of its own: add a node that it may run on, or ask for fewer replicas where its owner sets them.").when("crowded"),
+        ],
+        verify: &[verify("<n> get pods -o wide")],
+    },
+    next: &[
+        step("Shows whether an old pod of the same workload holds the port.", "<n> get pods -o wide"),
+        step("Shows its rollout strategy and its ports.", "<n> get <kind> <workload> -o yaml"),
+    ],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let refused = rollout::refused(facts, Sign::NoFreePort);
+    let conflicts = refused.iter().filter(|refused| {
+        !(host_port_deadlock::blocks_itself(facts, refused)
+            || refused.is_making_room()
+            || refused.awaits_a_node(facts))
+    });
+    let binds = by_workload(
+        facts.signals(Sign::AddressInUse),
+        [],
+        facts.workloads_in(&["CrashLoopBackOff", "Error"]),
+    );
+    let binds = binds.into_iter().filter_map(|group| {
+        let pod = group.signals.iter().find_map(|signal| facts.pod_at(&signal.site));
+        if pod.is_some_and(|pod| {
+            pod.is_serving() || (pod.whole && value(&pod.spec.host_network) != Some(true))
+        }) {
+            return None;
+        }
+        let summary = format!(
+            "{} cannot listen on port {}: something else on its node holds it.",
+            group.called(),
+            group.name().unwrap_or("it needs")
+        );
+        Some(
+            group
+                .draft(facts, summary)
+                .seen_in(facts, pod)
+                .with("port", group.name())
+                .likely_if(true, "The holder is not shown."),
+        )
+    });
+    conflicts.map(|refused| unscheduled(facts, refused)).chain(binds).collect()
+}
+
+fn unscheduled(facts: &Facts, refused: &Refused) -> Draft {
+    let group = &refused.group;
+    let ports = host_port_deadlock::wanted_ports(refused);
+    let is_foreign = |pod: &&Pod| group.key.as_ref().is_some_and(|id| !workload_of(pod).is(id));
+    let holder = facts
+        .snapshot
+        .pods
+        .iter()
+        .filter(|pod| node_of(pod).is_some())
+        .filter(is_foreign)
+        .find_map(|pod| {
+            let held = pod
+                .spec
+                .host_ports
+                .iter()
+                .find(|held| ports.iter().any(|port| port.clashes_with(held)))?;
+            Some((pod, held))
+        });
+    let port = holder.map(|(_, port)| port).or(ports.first());
+    let needs = port.map_or("a host port".into(), |port| format!("host port {}", port.port));
+    let kind = group.key.as_ref().map(|id| id.kind.as_str());
+    let refused_nodes = group
+        .signals
+        .iter()
+        .find_map(|signal| signal.counts)
+        .map_or(1, |(nodes, _)| nodes as usize);
+    let crowded = holder.is_none()
+        && kind != Some("DaemonSet")
+        && refused.placed.len() + refused.old.len() >= refused_nodes;
+    let held_by = match holder {
+        Some((pod, _)) => {
+            format!("{} holds on {}", workload_of(pod), node_of(pod).unwrap_or_default())
+        }
+        None if crowded => "its other replicas hold on every node that it can use".into(),
+        None => "is taken on every node that it can use".into(),
+    };
+    let may_be_deadlock = matches!(kind, None | Some("Deployment"))
+        && holder.is_none()
+        && !crowded
+        && !group.key.as_ref().is_some_and(|id| id.name.starts_with("router-"))
+        && !facts
+            .snapshot
+            .lists_all("Pod", group.key.as_ref().and_then(|id| id.namespace.as_deref()));
+    group
+        .draft(
+            facts,
+            format!(
+                "a pod of {} cannot be scheduled: it needs {needs}, which {held_by}.",
+                group.called()
+            ),
+        )
+        .citing(
+            ports.first().into_iter().chain(holder.map(|(_, held)| held)).map(|port| port.cite()),
+        )
+        .seen_in(facts, refused.pending)
+        .with("port", port.map(|port| port.port.to_string()).as_deref())
+        .flag("crowded", crowded)
+        .flag("holder", holder.is_some())
+        .likely_if(holder.is_none() && !crowded && !may_be_deadlock, "The holder is not shown.")
+        .possible_if(
+            may_be_deadlock,
+            "If the holder is its own old pod, this is a rollout deadlock instead.",
+        )
+}
+
+#[test]
+fn its_own_old_pod_is_another_matter() {
+    use crate::testing::*;
+    let stuck =
+        |other| rollout::stuck("didn't have free ports for the requested pod ports", "25%", other);
+    fires(&RULE, &stuck("proxy-5f6d8c7b9d-k7w2r 1/1 Running"), "shop/gate");
+    quiet(&RULE, &stuck("gate-5f6d8c7b9d-k7w2r 1/1 Running"));
+}

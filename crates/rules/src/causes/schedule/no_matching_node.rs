@@ -1,0 +1,94 @@
+use crate::{
+    causes::rollout::{self, Refused, anti_affinity_deadlock},
+    rule::prelude::*,
+};
+
+rule! {
+    /// Selectors, affinity, taints or a volume's zone exclude every node for a pod.
+    ///
+    /// An update can take a label away or add a taint, as kubeadm 1.24 does with
+    /// `node-role.kubernetes.io/master`. More replicas than nodes, under anti-affinity, is this too.
+    /// A pod whose only matching node is cordoned or down waits for that node instead.
+    id: "schedule.no-matching-node",
+    reach: Reach::Workload,
+    patience: Patience::Unusual(patience::POD),
+    effects: &[WORKLOAD_SHORT, WORKLOAD_DOWN],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "changing the placement restarts the workload's pods",
+        never: &["remove a control plane node's taint"],
+        steps: &[
+            step("See what the pod asks for.", "<n> get pod <pod> -o jsonpath='{.spec.nodeSelector} {.spec.affinity} {.spec.tolerations}'"),
+            step("See whether its namespace adds a selector.", "<oc> describe namespace <namespace> | grep node-selector").when("openshift"),
+            step("See what the nodes offer.", "<oc> get nodes -o custom-columns=NAME:.metadata.name,TAINTS:.spec.taints[*].key,LABELS:.metadata.labels"),
+            note("Correct the placement where the workload's owner sets it, restore the missing label, or add a node that matches."),
+        ],
+        verify: &[verify("<n> get pods -o wide")],
+    },
+    next: &[
+        step("Shows which revisions' pods run, and where.", "<n> get pods -o wide"),
+        step("Shows the nodes' state and labels.", "<oc> get nodes --show-labels"),
+    ],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let excluded = rollout::refused(facts, Sign::NoMatchingNode);
+    let excluded = excluded.iter().map(|refused| {
+        let selector = refused
+            .pending
+            .and_then(|pod| pod.spec.node_selector.as_ref())
+            .filter(|s| !s.is_empty());
+        let labels = selector.map(|s| {
+            s.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(", ")
+        });
+        // Newer schedulers do not name the taint, which may be that of a node that is down.
+        let node_is_out = !facts.nodes_where(|node| node.is_ready() == Some(false)).is_empty();
+        draft(facts, refused, refused.group.detail().unwrap_or_default())
+            .saying(labels.map(|labels| format!("It selects {labels}.")))
+            .citing(selector.map(|selector| selector.cite()))
+            .possible_if(node_is_out, "The node that it needs may be the one that is down.")
+    });
+    let repelled = rollout::refused(facts, Sign::AntiAffinity);
+    let repelled = repelled.iter().filter(|refused| {
+        let shortage =
+            facts.signals(Sign::Insufficient).any(|s| s.site.workload == refused.group.key);
+        !(anti_affinity_deadlock::blocks_itself(facts, refused)
+            || refused.is_making_room()
+            || refused.awaits_a_node(facts)
+            || shortage)
+    });
+    let repelled = repelled.map(|refused| {
+        let is_deployment = refused.group.key.as_ref().is_none_or(|id| id.kind == "Deployment");
+        draft(facts, refused, "anti-affinity, which gives each replica a node or zone of its own")
+            .possible_if(
+                is_deployment && refused.placed.is_empty(),
+                "If its own old pods are in the way, this is a rollout deadlock instead.",
+            )
+    });
+    excluded.chain(repelled).collect()
+}
+
+fn draft(facts: &Facts, refused: &Refused, by: &str) -> Draft {
+    let summary = format!(
+        "a pod of {} cannot be scheduled: every node is excluded by {by}.",
+        refused.group.called()
+    );
+    refused.group.draft(facts, summary).seen_in(facts, refused.pending)
+}
+
+#[test]
+fn a_node_left_with_another_reason_is_the_one_that_counts() {
+    use crate::testing::*;
+    let refused = |other| {
+        event(
+            "db-0",
+            "FailedScheduling",
+            &format!(
+                "0/3 nodes are available: 1 node(s) {other}, 2 node(s) didn't match Pod's node affinity/selector."
+            ),
+        )
+    };
+    fires(&RULE, &refused("had untolerated taint {dedicated: gpu}"), "node selector");
+    quiet(&RULE, &refused("were unschedulable"));
+    quiet(&RULE, &refused("had untolerated taint {node.kubernetes.io/unreachable: }"));
+}

@@ -1,0 +1,57 @@
+use super::REDEPLOY;
+use crate::{groups::listed, rule::prelude::*};
+
+rule! {
+    /// A static pod's manifest was installed, but the kubelet never started the pod.
+    ///
+    /// The same message shows for a few minutes in every rollout, and on a new control plane node.
+    /// On a node that is down, the node is the cause.
+    id: "staticpod.missing-operand",
+    reach: Reach::Cluster,
+    patience: Patience::Routine(patience::NODE),
+    effects: &[&[
+        causes("drain.pdb-blocked", Join::Cluster, "the guard budget protects the remaining instances").to(Mark::GuardBudget),
+    ]],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "the node is NotReady for a moment while its kubelet restarts",
+        never: &["restart kubelets on several control plane nodes together"],
+        steps: &[
+            step("Check that the manifest is there.", "<on-node> ls -l /etc/kubernetes/manifests"),
+            step("See what the kubelet made of it.", "<on-node> journalctl -u kubelet --grep <operator> -n 50 --no-pager"),
+            step("Check that the other two instances are running.", "<n> get pods -o wide"),
+            step("Restart that node's kubelet.", "<ssh> systemctl restart kubelet"),
+            REDEPLOY,
+        ],
+        verify: &[verify("<oc> get clusteroperator <operator>")],
+    },
+    next: &[step("Shows whether the installer completed, and which pods exist.", "<n> get pods -o wide")],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let groups = by_node(facts.signals(Sign::MissingOperand), [], []);
+    let drafts = groups.iter().map(|group| {
+        let mut operators: Vec<_> =
+            group.signals.iter().filter_map(|signal| signal.operator()).collect();
+        operators.dedup();
+        let pods = if operators.is_empty() { "a component".into() } else { listed(&operators) };
+        let summary =
+            format!("the static pod of {pods} never appeared on {}.", group.called("node"));
+        let removed = group.key().is_some_and(|node| facts.node(node).is_none())
+            && facts.snapshot.lists_all("Node", None);
+        let draft = group
+            .node_draft(facts, summary)
+            .possible_if(removed, "That node is no longer in the cluster.");
+        super::of_operator(draft, operators.first().copied())
+    });
+    drafts.collect()
+}
+
+#[test]
+fn a_rollout_says_the_same_for_a_while() {
+    use crate::testing::*;
+    let missing = operator("kube-scheduler", "GuardControllerDegraded: Missing operand on node m2");
+    fires(&RULE, &format!("{STUCK}{missing}"), "kube-scheduler never appeared on node m2");
+    quiet(&RULE, &format!("{MOVING}{missing}"));
+    quiet(&RULE, &operator("kube-scheduler", "NodeInstallerProgressing: 1 node is at revision 7"));
+}

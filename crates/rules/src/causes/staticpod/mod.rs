@@ -1,0 +1,29 @@
+//! Why a new revision of etcd or a kube-* component does not reach a control plane node.
+
+pub mod installer_failed;
+pub mod missing_operand;
+
+use crate::{
+    draft::Draft,
+    platform::{STATIC_POD_OPERATORS, namespaces_of},
+    remedy::{Line, step},
+};
+
+const REDEPLOY: Line = step(
+    "If it does not recover, and the other two instances are healthy, force a new revision.",
+    r#"<oc> patch <resource> cluster --type=merge -p '{"spec":{"forceRedeploymentReason":"recovery-'"$(date +%s)"'"}}'"#,
+);
+
+fn operator_in(namespace: Option<&str>) -> Option<&'static str> {
+    let owns =
+        |operator: &&str| namespaces_of(operator).iter().any(|own| Some(&**own) == namespace);
+    STATIC_POD_OPERATORS.into_iter().find(owns)
+}
+
+fn of_operator(mut draft: Draft, operator: Option<&str>) -> Draft {
+    draft.scope.operators.extend(operator.map(Into::into));
+    draft
+        .with("operator", operator)
+        .with("namespace", operator.map(|name| format!("openshift-{name}")).as_deref())
+        .with("resource", operator.map(|name| name.replace('-', "")).as_deref())
+}

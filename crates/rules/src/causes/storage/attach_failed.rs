@@ -1,0 +1,90 @@
+use crate::{facts::node_of, rule::prelude::*};
+
+rule! {
+    /// A pod's volume cannot be attached to its node.
+    ///
+    /// Most often a ReadWriteOnce volume is still attached elsewhere: to a node that is down, or for
+    /// the workload's own old pod. The first six minutes after a move are normal.
+    id: "storage.attach-failed",
+    reach: Reach::Workload,
+    patience: Patience::Routine(patience::POD),
+    effects: &[WORKLOAD_SHORT, WORKLOAD_DOWN],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "detaching a volume from a node that is still writing corrupts it",
+        never: &["force a detach from a node that may be running, remove an attachment's finalizers, or delete the claim"],
+        steps: &[
+            step("See where the volume is attached.", "<oc> get volumeattachments | grep <volume>"),
+            step("See whether a pod there still uses it.", "<n> get pods -o wide"),
+            step("If that is the registry's own old pod, let it stop first.", r#"oc patch config.imageregistry.operator.openshift.io/cluster --type=merge -p '{"spec":{"rolloutStrategy":"Recreate","replicas":1}}'"#).when("registry"),
+            step("If that is the Deployment's own old pod, let it stop first.", r#"<n> patch deployment <workload> --type=merge -p '{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}'"#).when("deployment !registry"),
+            step("If that node is dead, and you have proved that it is powered off, release its volumes. Remove the taint when the node returns.", "<adm> taint node <holder> node.kubernetes.io/out-of-service=nodeshutdown:NoExecute"),
+            note("If neither, read the CSI controller's log for why the detach or attach fails."),
+        ],
+        verify: &[verify("<n> get pods -o wide")],
+    },
+    next: &[step("Shows where the volume is attached.", "<oc> get volumeattachments | grep <volume>")],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let groups = by_workload(
+        facts.signals(Sign::AttachFailed),
+        [],
+        facts.workloads_in(&["ContainerCreating"]),
+    );
+    let drafts = groups.iter().map(|group| {
+        let volume = group.name();
+        let field = |attachment: &'_ unstick_model::Resource, names: [&str; 2]| {
+            names.iter().find_map(|name| attachment.fields.get(*name)).cloned()
+        };
+        let pod = group.signals.iter().find_map(|signal| facts.pod_at(&signal.site));
+        let attached = facts.snapshot.resources_of("VolumeAttachment").filter(|attachment| {
+            field(attachment, ["spec.source.persistentVolumeName", "PV"])
+                .is_some_and(|name| Some(name.as_str()) == volume)
+        });
+        let mut holders =
+            attached.filter_map(|attachment| field(attachment, ["spec.nodeName", "NODE"]));
+        let holder = holders.find(|node| Some(node.as_str()) != pod.and_then(node_of));
+        let state = match (&holder, group.detail()) {
+            (Some(node), _) => format!("is still attached to node {}", node.value),
+            (_, Some(user)) => format!("is still used by pod {user}"),
+            _ => "cannot be attached".into(),
+        };
+        let id = group.key.as_ref();
+        let mut draft = group
+            .draft(
+                facts,
+                format!(
+                    "a pod of {} cannot start: volume {} {state}.",
+                    group.called(),
+                    volume.unwrap_or("of its claim")
+                ),
+            )
+            .seen_in(facts, pod)
+            .citing(holder.as_ref().map(|node| node.cite()))
+            .with("volume", volume)
+            .with("holder", holder.as_ref().map(|node| node.as_str()))
+            .flag("deployment", id.is_some_and(|id| id.kind == "Deployment"))
+            .flag("registry", id.is_some_and(|id| id.name == "image-registry"));
+        // The node that matters is the one that holds the volume.
+        draft.scope.nodes = holder.into_iter().map(|node| node.value).collect();
+        draft
+    });
+    drafts.collect()
+}
+
+#[test]
+fn a_later_attach_ends_it() {
+    use crate::testing::*;
+    let failed = event(
+        "db-0",
+        "FailedAttachVolume",
+        r#"Multi-Attach error for volume "pvc-1" Volume is already used by pod(s) db-old"#,
+    );
+    fires(&RULE, &failed, "pvc-1 is still used by pod db-old");
+    quiet(
+        &RULE,
+        &(failed
+            + "  Normal SuccessfulAttachVolume 1m attachdetach-controller AttachVolume.Attach succeeded\n"),
+    );
+}

@@ -1,0 +1,4 @@
+//! Volumes that cannot be had.
+
+pub mod attach_failed;
+pub mod registry_unconfigured;

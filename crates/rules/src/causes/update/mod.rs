@@ -1,0 +1,92 @@
+//! Why an update does not start. A gate is a cause once it has refused one, and a warning before.
+
+pub mod admin_ack_required;
+pub mod cloud_credential_annotation;
+pub mod graph_unreachable;
+pub mod kubelet_skew;
+pub mod operator_incompatible;
+pub mod overrides_set;
+pub mod signature_unverified;
+
+use crate::{remedy::Line, rule::prelude::*};
+
+const REFUSES: &[Effect] = &[
+    causes("update.refused", Join::Message, "the refusal gives it as its reason"),
+    causes("update.refused", Join::Cluster, "it blocks the requested update"),
+    causes("update.stalled", Join::Cluster, "it blocks the requested update"),
+];
+const STATUS: &[Line] =
+    &[step("Shows whether an update was requested, and why it is refused.", "oc adm upgrade")];
+const ACCEPTED: &[Line] = &[verify("oc adm upgrade")];
+const NO_FORCE: &str = "pass --force: it drops the signature check and every precondition together";
+
+const GATES: [Sign; 6] = [
+    Sign::AdminAck,
+    Sign::CloudCredentialAnnotation,
+    Sign::KubeletSkew,
+    Sign::OperatorIncompatible,
+    Sign::OverridesSet,
+    Sign::Unverified,
+];
+
+/// The draft of the gate that gives `sign`, if anything does.
+fn gate(facts: &Facts, sign: Sign, summary: &str) -> Option<Draft> {
+    let signals = facts.any_of(&[sign]);
+    let refusals = facts.refusals();
+    let quoted = |signal: &Signal| refusals.iter().any(|refusal| refusal.message == signal.message);
+    // Where the refusal is cut short or spread over lines, any closed gate may be its reason.
+    let reasons_given = facts.any_of(&GATES).into_iter().any(quoted);
+    let refused = signals.iter().any(|signal| quoted(signal))
+        || (!refusals.is_empty() && !reasons_given && !is_patch_request(facts))
+        || (refusals.is_empty() && minor_request_waits(facts));
+    let unseen = facts.snapshot.cluster_version.is_none() && facts.snapshot.operators.is_empty();
+    let tense =
+        if refused { "the update is refused" } else { "the next minor update will be refused" };
+    let draft = Draft::version(format!("{tense}: {summary}"))
+        .shown_by(signals.iter().copied())
+        .possible_if(unseen && !refused, "Whether one was requested is not shown.")
+        .with("target", requested(facts));
+    (!signals.is_empty()).then(|| draft.standing_if(!refused && !unseen, Standing::Forecast))
+}
+
+fn requested<'a>(facts: &'a Facts) -> Option<&'a str> {
+    let named = facts.signals(Sign::ReleaseRefused).find_map(|signal| signal.name.as_deref());
+    let asked =
+        facts.snapshot.cluster_version.as_ref().and_then(|version| words(&version.requested));
+    named.or(asked).filter(|version| version.starts_with(char::is_numeric))
+}
+
+/// The minor versions that the cluster has and that it was asked for.
+fn minors(facts: &Facts) -> Option<(u32, u32)> {
+    let minor = |version: &str| version.split('.').nth(1)?.parse().ok();
+    let current = words(&facts.snapshot.cluster_version.as_ref()?.version)?;
+    Some((minor(current)?, minor(requested(facts)?)?))
+}
+
+fn is_patch_request(facts: &Facts) -> bool {
+    minors(facts).is_some_and(|(current, wanted)| current == wanted)
+}
+
+fn minor_request_waits(facts: &Facts) -> bool {
+    !facts.release_is_rolling_out()
+        && minors(facts).is_some_and(|(current, wanted)| wanted > current)
+}
+
+/// Holds a gate's rule to both of its cases.
+#[cfg(test)]
+#[track_caller]
+fn refuses_only_when_asked(rule: &crate::rule::Rule, message: &str, naming: &str) {
+    use crate::testing::*;
+    let status = |condition: &str, preamble: &str| {
+        let block = format!(
+            "Cluster version is 4.15.2\n\n{condition}=False\n\n  Reason: Gate\n  Message: {preamble}{message}"
+        );
+        output("oc adm upgrade", &block)
+    };
+    fires(
+        rule,
+        &status("ReleaseAccepted", "Preconditions failed for payload loaded version=\"4.16.1\": "),
+        naming,
+    );
+    plays(rule, unstick_model::Role::Warning, &status("Upgradeable", ""));
+}

@@ -1,0 +1,117 @@
+use unstick_model::{Pod, WorkloadId};
+
+use crate::{
+    facts::{is_settled, workload_of},
+    platform::{self, Duty},
+    rule::prelude::*,
+};
+
+rule! {
+    /// A container keeps exiting for a reason of its own.
+    ///
+    /// This is the cause of last resort: it is the root only while the pod's log and last state name
+    /// nothing deeper. Old restarts of a ready pod, and a lost leader election while API servers
+    /// roll, are not this.
+    id: "workload.crash-loop",
+    reach: Reach::Workload,
+    patience: Patience::Unusual(patience::POD),
+    effects: &[WORKLOAD_SHORT, WORKLOAD_DOWN, &[
+        causes("api.unreachable", Join::Cluster, "this is the API server").from(Mark::ControlPlane),
+    ]],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "none from reading; the fix depends on what the log names",
+        never: &["delete the pod before saving its log", "roll a cluster update back"],
+        steps: &[
+            step("Save the log of the run that failed, and read its end.", "<n> logs <pod> --all-containers --previous > <pod>.log"),
+            step("See how it ended, and whether a probe killed it.", "<n> describe pod <pod>"),
+            note("Mend what the log names, or take a release that fixes it."),
+        ],
+        verify: &[verify("<n> get pods")],
+    },
+    next: &[
+        step("Says why the container exits.", "<n> logs <pod> --all-containers --previous --tail=40").when("!fatal"),
+        step("Shows how it last ended: memory, a probe, or its own exit.", "<n> describe pod <pod>"),
+    ],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let crashing = facts.snapshot.pods.iter().filter(|pod| is_crashing(pod)).map(workload_of);
+    let signals = facts
+        .signals(Sign::CrashLoop)
+        .filter(|signal| facts.pod_at(&signal.site).is_none_or(|pod| !is_settled(pod)));
+    let mut groups = by_workload(signals, crashing, []);
+    groups.retain(|group| !group.key.as_ref().is_some_and(has_its_own_cause));
+    let alone = groups.len() == 1;
+    let drafts = groups.iter().map(|group| {
+        let pods: Vec<_> = group
+            .key
+            .iter()
+            .flat_map(|id| facts.pods_of(id))
+            .filter(|pod| is_crashing(pod))
+            .collect();
+        let own = |signal: &&Signal| match (&signal.site.workload, &group.key) {
+            (Some(speaker), Some(id)) => speaker.is(id),
+            (speaker, _) => speaker.is_none() && alone && !signal.echo(),
+        };
+        let fatal = facts.signals(Sign::Fatal).filter(own).max_by_key(|signal| signal.message);
+        let restarts =
+            pods.iter().filter_map(|pod| pod.restarts).max().filter(|restarts| *restarts > 1);
+        let times =
+            restarts.map(|restarts| format!(", {restarts} times so far")).unwrap_or_default();
+        let operand = pods.first().and_then(|pod| platform::duty_of(pod));
+        let serves_api = group.key.as_ref().is_some_and(|id| id.name.contains("apiserver"));
+        let lost_lease = facts.signals(Sign::LostLeadership).any(|signal| own(&signal));
+        let timed_out = facts.signals(Sign::EtcdTimeout).any(|signal| own(&signal));
+        let mut draft = group
+            .draft(facts, format!("a container of {} keeps exiting{times}.", group.called()))
+            .seen_in(facts, pods.iter().copied())
+            .with("pod", pods.first().map(|pod| &*pod.name))
+            .citing(fatal.map(|fatal| fatal.evidence.clone()))
+            .saying(
+                fatal
+                    .and_then(|fatal| fatal.detail.as_ref())
+                    .map(|words| format!("Its last words: {words}.")),
+            )
+            .flag("fatal", fatal.is_some())
+            .mark_if(operand == Some(Duty::Operand("kube-apiserver")), Mark::ControlPlane)
+            .mark_if(serves_api || lost_lease || timed_out, Mark::NeedsEtcd)
+            .standing_if(lost_lease && facts.pace == Pace::Moving, Standing::Passing);
+        // Whatever else its log says may be the deeper cause.
+        draft
+            .scope
+            .messages
+            .extend(facts.signals(Sign::DiscoveryFailed).filter(own).map(|signal| signal.message));
+        draft
+    });
+    drafts.collect()
+}
+
+fn is_crashing(pod: &Pod) -> bool {
+    const MORE_THAN_A_REBOOT: u32 = 3;
+    match pod.state() {
+        "CrashLoopBackOff" => true,
+        "Error" | "RunContainerError" => pod.restarts >= Some(MORE_THAN_A_REBOOT),
+        _ => false,
+    }
+}
+
+fn has_its_own_cause(workload: &WorkloadId) -> bool {
+    let duty =
+        platform::node_pod(workload.namespace.as_deref(), &workload.name).map(|pod| pod.duty);
+    platform::is_network_plugin(workload) || duty == Some(Duty::Operand("etcd"))
+}
+
+#[test]
+fn fifty_pods_are_one_finding_and_old_restarts_none() {
+    use crate::testing::*;
+    let rows = |state: &str| {
+        pods(
+            &(0..50)
+                .map(|n| format!("shop db-{n} {state} 40 2h 10.0.0.4 w1\n"))
+                .collect::<String>(),
+        )
+    };
+    assert_eq!(fires(&RULE, &rows("0/1 CrashLoopBackOff"), "shop/db").count, 50);
+    quiet(&RULE, &rows("1/1 Running"));
+}

@@ -1,0 +1,100 @@
+use unstick_model::{Container, Pod};
+
+use crate::{
+    facts::{is_settled, workload_of},
+    rule::prelude::*,
+};
+
+rule! {
+    /// The kernel keeps killing a container that outgrows its memory limit, or the node's memory.
+    ///
+    /// Exit code 137 with reason `Error` is a failed liveness probe instead, and one old kill in a
+    /// pod that is ready is history.
+    id: "workload.oom-killed",
+    reach: Reach::Workload,
+    patience: Patience::Unusual(patience::POD),
+    effects: &[WORKLOAD_SHORT, WORKLOAD_DOWN],
+    plan: Plan {
+        safety: Safety::Manual,
+        risk: "a higher limit takes memory from the node's other pods, and the change restarts the workload",
+        never: &["remove limits at large, or delete data to get a start"],
+        steps: &[
+            step("See the limit.", "<n> get pod <pod> -o jsonpath='{.spec.containers[*].resources}'"),
+            step("Check that the node has room.", "<adm> top node <node>"),
+            step("Raise the limit in the monitoring stack's configuration.", "oc -n openshift-monitoring edit configmap cluster-monitoring-config").when("monitoring"),
+            note("Raise the limit where the workload's owner sets it (its operator's resource, Subscription or chart values), as a direct edit may be reverted.").when("!monitoring"),
+        ],
+        verify: &[verify("<n> get pods")],
+    },
+    next: &[step("Shows the limit, and how the container last ended.", "<n> describe pod <pod>")],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let killed = facts.snapshot.pods.iter().filter(|pod| is_killed(pod)).map(workload_of);
+    let signals = facts
+        .signals(Sign::OomKilled)
+        .filter(|signal| facts.pod_at(&signal.site).is_none_or(|pod| !is_settled(pod)));
+    let groups = by_workload(signals, killed, facts.workloads_in(&["CrashLoopBackOff"]));
+    let drafts = groups.iter().map(|group| {
+        let pods: Vec<_> = group
+            .key
+            .iter()
+            .flat_map(|id| facts.pods_of(id))
+            .filter(|pod| !is_settled(pod))
+            .collect();
+        let pod = pods.iter().find(|pod| is_killed(pod));
+        let (container, reason) = pod.and_then(|pod| killed_container(pod)).unzip();
+        let limit = container.and_then(|container| container.memory_limit.as_ref());
+        let name = container
+            .filter(|c| !c.name.is_empty())
+            .map_or("a container".into(), |c| format!("container {}", c.name));
+        let at = limit.map(|limit| format!(" at its limit of {}", limit.value)).unwrap_or_default();
+        let in_monitoring = group
+            .key
+            .as_ref()
+            .is_some_and(|id| id.namespace.as_deref() == Some("openshift-monitoring"));
+        group
+            .draft(
+                facts,
+                format!("{name} of {} keeps being killed for lack of memory{at}.", group.called()),
+            )
+            .seen(reason.into_iter().chain(limit).map(|text| text.cite()))
+            .seen_in(facts, pods.iter().copied())
+            .with("pod", pod.map(|pod| &*pod.name))
+            .flag("monitoring", in_monitoring)
+            .possible_if(
+                group.key.is_none(),
+                "Whose container it is, and whether it recurs, is not shown.",
+            )
+    });
+    drafts.collect()
+}
+
+fn is_killed(pod: &Pod) -> bool {
+    !is_settled(pod) && (pod.state() == "OOMKilled" || killed_container(pod).is_some())
+}
+
+fn killed_container(pod: &Pod) -> Option<(&Container, &unstick_model::Text)> {
+    pod.containers.0.iter().filter(|container| container.ready != Some(true)).find_map(
+        |container| {
+            let mut reasons = container.reason.iter().chain(&container.last_reason);
+            Some((container, reasons.find(|reason| reason.value == "OOMKilled")?))
+        },
+    )
+}
+
+#[test]
+fn needs_the_kernels_verdict_on_a_pod_that_is_down() {
+    use crate::testing::*;
+    let pod = |row: &str, reason| {
+        let last = format!(r#"{{"terminated":{{"exitCode":137,"reason":"{reason}"}}}}"#);
+        pods(&format!("shop db-0 {row} 2h 10.0.0.4 w1"))
+            + &output(
+                "oc -n shop get pod db-0 -o jsonpath='{.status.containerStatuses[0].lastState}'",
+                &last,
+            )
+    };
+    fires(&RULE, &pod("0/1 CrashLoopBackOff 12", "OOMKilled"), "shop/db");
+    quiet(&RULE, &pod("0/1 CrashLoopBackOff 12", "Error"));
+    quiet(&RULE, &pod("1/1 Running 1", "OOMKilled"));
+}

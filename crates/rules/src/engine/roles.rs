@@ -1,0 +1,170 @@
+//! Decides what is a root, what follows from one, and what is beside the point.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
+
+use unstick_model::{Confidence, Role};
+
+use super::{Item, chain::Chain};
+use crate::{
+    draft::Standing,
+    facts::{Facts, Pace},
+    patience, platform,
+    rule::Reach,
+};
+
+/// The items that are reported.
+#[derive(Default)]
+pub struct Cast {
+    /// The one to act on comes first.
+    pub roots: Vec<usize>,
+    /// Roots that explain none of the cluster's symptoms, though those have no other cause.
+    pub leads: BTreeSet<usize>,
+    pub roles: BTreeMap<usize, Role>,
+}
+
+/// What becomes of a fault, given the rest of the cluster.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Weight {
+    Counts,
+    Lead,
+    Aside,
+}
+
+pub fn cast(facts: &Facts, items: &[Item], chain: &Chain) -> Cast {
+    let below: Vec<_> = (0..items.len()).map(|item| chain.below(item)).collect();
+    let stage = Stage::new(facts, items, &below);
+    let weights: Vec<_> = (0..items.len()).map(|item| stage.weigh(item)).collect();
+    let matters = |i: usize| items[i].standing == Standing::Lasting && weights[i] != Weight::Aside;
+    let is_fault = |i: &usize| match items[*i].standing {
+        Standing::Latent | Standing::Echo => below[*i].iter().any(|effect| matters(*effect)),
+        _ => matters(*i),
+    };
+    let faults: Vec<_> =
+        (0..items.len()).filter(|i| items[*i].rule.is_cause()).filter(is_fault).collect();
+    let explained: BTreeSet<_> = faults.iter().flat_map(|fault| &below[*fault]).copied().collect();
+
+    let mut cast = Cast::default();
+    cast.roots.extend(faults.iter().filter(|fault| !explained.contains(fault)));
+    cast.leads.extend(cast.roots.iter().filter(|root| weights[**root] == Weight::Lead));
+    cast.roles.extend(cast.roots.iter().map(|root| (*root, Role::Root)));
+    let shown = |i: &usize| items[*i].standing != Standing::Echo || is_fault(i);
+    cast.roles.extend(explained.into_iter().filter(shown).map(|effect| (effect, Role::Effect)));
+
+    // Of a bystander and its own effects, only the first is worth a line.
+    let aside =
+        (0..items.len()).filter(|i| items[*i].standing == Standing::Lasting && !matters(*i));
+    let of_bystanders: BTreeSet<_> = aside.flat_map(|i| &below[i]).collect();
+    for (at, item) in items.iter().enumerate() {
+        let role = match item.standing {
+            _ if cast.roles.contains_key(&at) => continue,
+            Standing::Lasting if matters(at) => Role::Unexplained,
+            Standing::Lasting if of_bystanders.contains(&at) => continue,
+            Standing::Lasting | Standing::Latent | Standing::Forecast => Role::Warning,
+            // With no update to account for it, a node that has just gone is no good news.
+            Standing::Passing if facts.pace != Pace::Moving && item.rule.id == "node.not-ready" => {
+                Role::Unexplained
+            }
+            _ => continue,
+        };
+        // Any root is reason enough for an update to stall.
+        if item.rule.id != "update.stalled" || cast.roots.is_empty() {
+            cast.roles.insert(at, role);
+        }
+    }
+    cast.roots.sort_by_cached_key(|&root| {
+        let item = &items[root];
+        let lead = item.draft.confidence == Confidence::Possible || cast.leads.contains(&root);
+        let blocks = below[root].iter().any(|i| items[*i].rule.id.starts_with("update."));
+        let held_up = below[root].iter().filter(|i| stage.concerns_the_cluster(**i)).count();
+        let proven = chain.from(root).iter().any(|edge| edge.confidence == Confidence::Certain);
+        let urgent = item.rule.reach == Reach::Everything;
+        (lead, !urgent, !blocks, Reverse(held_up), !proven, Reverse(item.draft.confidence))
+    });
+    cast
+}
+
+struct Stage<'a> {
+    facts: &'a Facts<'a>,
+    items: &'a [Item],
+    below: &'a [BTreeSet<usize>],
+    /// Something is wrong with the cluster itself.
+    troubled: bool,
+    /// A cause of that is in sight.
+    accounted_for: bool,
+}
+
+impl<'a> Stage<'a> {
+    fn new(facts: &'a Facts<'a>, items: &'a [Item], below: &'a [BTreeSet<usize>]) -> Self {
+        let mut stage = Self { facts, items, below, troubled: false, accounted_for: false };
+        let lasting = |i: &usize| items[*i].standing == Standing::Lasting;
+        let mut faults = (0..items.len()).filter(lasting);
+        stage.troubled = faults.clone().any(|i| stage.concerns_the_cluster(i));
+        stage.accounted_for = faults.any(|i| {
+            items[i].rule.is_cause() && (stage.concerns_the_cluster(i) || stage.holds_up(i))
+        });
+        stage
+    }
+
+    fn concerns_the_cluster(&self, item: usize) -> bool {
+        matches!(self.items[item].rule.reach, Reach::Cluster | Reach::Everything)
+    }
+
+    fn holds_up(&self, item: usize) -> bool {
+        self.below[item].iter().any(|effect| {
+            self.concerns_the_cluster(*effect)
+                && matches!(self.items[*effect].standing, Standing::Lasting | Standing::Passing)
+        })
+    }
+
+    /// An application's fault is a warning beside a cluster that it does not hold up. It counts
+    /// where the input is about that application.
+    fn weigh(&self, at: usize) -> Weight {
+        let (facts, item) = (self.facts, &self.items[at]);
+        let snapshot = facts.snapshot;
+        if self.concerns_the_cluster(at) || self.holds_up(at) || item.rule.reach == Reach::Deadlock
+        {
+            return Weight::Counts;
+        }
+        if item.rule.reach == Reach::Service {
+            let harmless = facts.wholesale && self.below[at].is_empty() && facts.openshift;
+            return if harmless || facts.pace == Pace::Moving {
+                Weight::Aside
+            } else {
+                Weight::Counts
+            };
+        }
+        let namespace = item.draft.subject.namespace.as_deref();
+        let vouched_for = snapshot.operators.iter().any(|operator| {
+            !crate::facts::is_red(operator)
+                && platform::namespaces_of(&operator.name)
+                    .iter()
+                    .any(|own| Some(&**own) == namespace)
+        });
+        let platform = namespace.is_some_and(platform::is_platform_namespace) && !vouched_for;
+        let singled_out = match namespace {
+            Some(namespace) => snapshot.asked_about.contains(namespace),
+            None => !facts.wholesale,
+        };
+        let overview = !snapshot.operators.is_empty()
+            || snapshot.cluster_version.is_some()
+            || (snapshot.lists_all("Pod", None) && facts.wholesale)
+            || (facts.wholesale && !singled_out && !snapshot.nodes.is_empty());
+        let ancient = item.draft.age.reaches(patience::BYSTANDER);
+        let counts = match () {
+            _ if !overview && !self.troubled => true,
+            _ if ancient || facts.pace == Pace::Moving || (self.troubled && self.accounted_for) => {
+                false
+            }
+            _ if self.troubled => {
+                let lead = item.rule.is_cause() && (platform || (singled_out && !overview));
+                return if lead { Weight::Lead } else { Weight::Aside };
+            }
+            // Operators that are all green have vouched for the whole platform.
+            _ => singled_out || (platform && !facts.is_calm()),
+        };
+        if counts { Weight::Counts } else { Weight::Aside }
+    }
+}

@@ -1,0 +1,86 @@
+//! The verdict, and the sentence that says it.
+
+use unstick_model::{Cluster, Confidence, Finding, Role, Verdict};
+
+use crate::{
+    facts::{Facts, Pace},
+    groups::listed,
+};
+
+pub fn judge(facts: &Facts, findings: &[Finding]) -> Verdict {
+    let has = |role| findings.iter().any(|finding| finding.role == role);
+    if has(Role::Root) {
+        Verdict::Broken
+    } else if has(Role::Unexplained) || !lost_essentials(facts).is_empty() {
+        Verdict::Inconclusive
+    } else {
+        match facts.pace {
+            Pace::Moving if facts.release_is_rolling_out() || facts.is_dated() => Verdict::Updating,
+            Pace::Idle | Pace::Unknown if shows_enough(facts) => Verdict::Healthy,
+            _ => Verdict::Inconclusive,
+        }
+    }
+}
+
+fn lost_essentials(facts: &Facts) -> Vec<&'static str> {
+    let mut kinds = vec!["ClusterVersion", "ClusterOperator", "Node"];
+    // Without operators to speak for them, only the pods show whether a cluster works.
+    kinds.extend((!facts.openshift).then_some("Pod"));
+    kinds.retain(|kind| facts.snapshot.lost.contains(*kind));
+    kinds
+}
+
+/// One green row is no bill of health.
+fn shows_enough(facts: &Facts) -> bool {
+    const FAIR_SAMPLE_OF_OPERATORS: usize = 5;
+    let snapshot = facts.snapshot;
+    let plain_cluster = !facts.openshift || snapshot.live;
+    facts.pace == Pace::Idle
+        || snapshot.operators.len() >= FAIR_SAMPLE_OF_OPERATORS
+        || (plain_cluster
+            && !snapshot.nodes.is_empty()
+            && (snapshot.live || !snapshot.pods.is_empty()))
+}
+
+pub fn headline(
+    facts: &Facts,
+    verdict: Verdict,
+    cluster: &Cluster,
+    findings: &[Finding],
+) -> String {
+    let update = match (&cluster.version, &cluster.target) {
+        (Some(from), Some(to)) if from != to => Some(format!("Update {from} → {to}")),
+        (_, Some(to)) => Some(format!("The update to {to}")),
+        _ => facts.release_is_rolling_out().then(|| "The update".to_owned()),
+    };
+    let roots: Vec<_> = findings.iter().filter(|finding| finding.role == Role::Root).collect();
+    let causes = match roots[..] {
+        _ if roots.iter().all(|root| root.confidence == Confidence::Possible) => {
+            "No cause is proven; there is a lead.".into()
+        }
+        [_] => "One cause.".into(),
+        _ => format!("{} causes; start with the first.", roots.len()),
+    };
+    let lost = lost_essentials(facts);
+    match (verdict, update) {
+        (Verdict::Broken, Some(update)) => format!("{update} is stuck. {causes}"),
+        (Verdict::Broken, None) => format!("Something is broken. {causes}"),
+        (Verdict::Inconclusive, _) if findings.iter().any(|f| f.role == Role::Unexplained) => {
+            "Something is wrong, but its cause is not in what was shown.".into()
+        }
+        (Verdict::Inconclusive, _) if !lost.is_empty() => {
+            format!("Cannot tell: {} objects could not be read.", listed(lost))
+        }
+        (Verdict::Inconclusive, _) => "Cannot tell yet: too little was shown.".into(),
+        (Verdict::Updating, update) => {
+            let update = update.unwrap_or_else(|| "The nodes' update".into());
+            let phase =
+                cluster.phase.as_ref().map(|phase| format!(": {phase}")).unwrap_or_default();
+            format!("{update} is moving normally{phase}.")
+        }
+        (Verdict::Healthy, _) => {
+            let version = cluster.version.as_ref().map(|v| format!(" at {v}")).unwrap_or_default();
+            format!("The cluster is healthy{version}, as far as the input shows.")
+        }
+    }
+}

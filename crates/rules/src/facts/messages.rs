@@ -1,0 +1,281 @@
+//! Gathers what the cluster is saying now, and leaves out what is history.
+
+use std::collections::BTreeSet;
+
+use unstick_model::{
+    About, Condition, Event, Line, Meta, Moment, Operator, Pod, Snapshot, Text, Voice, Workload,
+    value,
+};
+
+use super::{Clock, Site};
+use crate::patience::{self, Age};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Speaker {
+    Operator(String),
+    ClusterVersion,
+    /// The status of any other object.
+    Object,
+    Event,
+    /// A log or a command.
+    Output,
+    Reporter,
+}
+
+#[derive(Clone, Debug)]
+pub struct Message<'a> {
+    /// A condition's reason and message count as one message.
+    pub texts: Vec<&'a Text>,
+    pub speaker: Speaker,
+    pub site: Site,
+    /// How long this has been said.
+    pub age: Age,
+    /// When a line was logged.
+    pub time: Option<Moment>,
+    /// Collected wholesale from something that is not seen to be in trouble. Healthy clusters are
+    /// full of these, so they count only where they explain a symptom.
+    pub echo: bool,
+}
+
+pub fn gather<'a>(snapshot: &'a Snapshot, clock: Clock<'a>) -> Vec<Message<'a>> {
+    let mut all = Gatherer { snapshot, clock, messages: Vec::new() };
+    all.cluster();
+    all.machines();
+    all.workloads();
+    all.events();
+    snapshot.lines.iter().for_each(|line| all.line(line));
+    all.messages
+}
+
+/// Unavailable, degraded or progressing.
+pub fn is_red(operator: &Operator) -> bool {
+    [("Available", false), ("Degraded", true), ("Progressing", true)]
+        .iter()
+        .any(|(kind, status)| operator.condition_is(kind, *status).is_some())
+}
+
+pub fn is_settled(pod: &Pod) -> bool {
+    pod.is_serving() || pod.is_finished()
+}
+
+fn is_rolled_out(workload: &Workload) -> bool {
+    let wanted = value(&workload.replicas);
+    let ready = workload.ready.or(workload.available).or(workload.whole.then_some(0));
+    wanted.is_some()
+        && ready >= wanted
+        && (workload.updated.is_none() || workload.updated >= wanted)
+}
+
+/// Conditions are true when something is wrong, except those that name a good state.
+fn reports_trouble(condition: &Condition) -> bool {
+    const GOOD: [&str; 9] = [
+        "Available",
+        "Ready",
+        "Upgradeable",
+        "ReleaseAccepted",
+        "RetrievedUpdates",
+        "Scheduled",
+        "Initialized",
+        "Succeeding",
+        "Updated",
+    ];
+    let kind = &condition.kind;
+    let good = kind.starts_with("Upgradeable") || GOOD.iter().any(|end| kind.ends_with(end));
+    // A paused pool gives its reason under Updating=False.
+    condition.status != Some(good) || kind == "Updating"
+}
+
+struct Gatherer<'a> {
+    snapshot: &'a Snapshot,
+    clock: Clock<'a>,
+    messages: Vec<Message<'a>>,
+}
+
+impl<'a> Gatherer<'a> {
+    fn add(
+        &mut self,
+        texts: impl IntoIterator<Item = &'a Text>,
+        speaker: &Speaker,
+        site: &Site,
+        age: Age,
+    ) {
+        let texts: Vec<_> = texts.into_iter().filter(|text| !text.is_empty()).collect();
+        if !texts.is_empty() {
+            let (speaker, site) = (speaker.clone(), site.clone());
+            self.messages.push(Message { texts, speaker, site, age, time: None, echo: false });
+        }
+    }
+
+    fn condition(&mut self, condition: &'a Condition, speaker: &Speaker, site: &Site) {
+        let texts = condition.message.iter().chain(&condition.reason);
+        self.add(texts, speaker, site, self.clock.age(condition.since));
+    }
+
+    fn status(&mut self, meta: &'a Meta, speaker: &Speaker, site: &Site, age_of_notes: Age) {
+        for condition in meta.conditions.0.iter().filter(|c| reports_trouble(c)) {
+            self.condition(condition, speaker, site);
+        }
+        for note in &meta.notes.0 {
+            self.add([note], speaker, site, age_of_notes);
+        }
+    }
+
+    fn cluster(&mut self) {
+        let (snapshot, nowhere) = (self.snapshot, Site::default());
+        if let Some(version) = &snapshot.cluster_version {
+            self.status(version, &Speaker::ClusterVersion, &nowhere, Age::default());
+        }
+        for operator in snapshot.operators.iter() {
+            let speaker = Speaker::Operator(operator.name.clone());
+            if is_red(operator) || operator.condition("Degraded").is_none() {
+                let outage = operator.condition_is("Available", false).and_then(|c| c.since);
+                self.status(operator, &speaker, &nowhere, self.clock.age(outage));
+            } else if let Some(gate) = operator.condition_is("Upgradeable", false) {
+                self.condition(gate, &speaker, &nowhere);
+            }
+        }
+        for config in snapshot.static_pod_operators.iter() {
+            if snapshot.operators.named(&config.name).is_none_or(is_red) {
+                let speaker = Speaker::Operator(config.name.clone());
+                config.conditions.0.iter().filter(|c| reports_trouble(c)).for_each(|condition| {
+                    self.condition(condition, &speaker, &nowhere);
+                });
+                for node in config.nodes.iter().filter(|n| value(&n.last_failed) > n.current) {
+                    self.add(&node.errors, &speaker, &Site::of_node(&node.node), Age::default());
+                }
+            }
+        }
+        let services = snapshot.api_services.iter().map(|service| &service.meta);
+        let others = snapshot.resources.values().flat_map(|store| store.iter().map(|r| &r.meta));
+        for meta in services.chain(others) {
+            let site = Site { namespace: meta.namespace.clone(), ..Site::default() };
+            self.status(meta, &Speaker::Object, &site, Age::default());
+        }
+        for endpoint in &snapshot.etcd.endpoints {
+            self.add(&endpoint.errors, &Speaker::Object, &nowhere, Age::default());
+        }
+    }
+
+    fn machines(&mut self) {
+        for pool in self.snapshot.pools.iter() {
+            let site = Site { pool: Some(pool.name.clone()), ..Site::default() };
+            self.status(pool, &Speaker::Object, &site, Age::default());
+        }
+        for node in self.snapshot.nodes.iter() {
+            let site = Site::of_node(&node.name);
+            self.status(node, &Speaker::Object, &site, Age::default());
+            if node.machine_config("state").is_none_or(|state| state.value != "Done") {
+                self.add(node.machine_config("reason"), &Speaker::Object, &site, Age::default());
+            }
+        }
+    }
+
+    fn workloads(&mut self) {
+        for (kind, workload) in self.snapshot.workloads() {
+            let site = Site::of_workload(kind, workload.namespace.as_deref(), &workload.name);
+            // A Deployment's Progressing is the good state.
+            let failures = [("Progressing", false), ("ReplicaFailure", true)];
+            for (kind, status) in failures {
+                if let Some(condition) = workload.condition_is(kind, status) {
+                    self.condition(condition, &Speaker::Object, &site);
+                }
+            }
+            self.add(&workload.notes.0, &Speaker::Object, &site, Age::default());
+        }
+        for pod in self.snapshot.pods.iter().filter(|pod| !is_settled(pod)) {
+            let site = Site::of_pod(pod.namespace.as_deref(), &pod.name);
+            let age = self.clock.age(pod.created);
+            // An evicted pod stays listed long after its node has recovered.
+            if matches!(pod.state(), "Evicted" | "Failed" | "ContainerStatusUnknown" | "Error")
+                && pod.restarts.unwrap_or(0) < 2
+                && age.reaches(patience::UPDATE)
+            {
+                continue;
+            }
+            self.status(pod, &Speaker::Object, &site, age);
+            for container in pod.containers.0.iter().filter(|c| c.ready != Some(true)) {
+                let texts = container.message.iter().chain(&container.last_message);
+                self.add(texts, &Speaker::Object, &site, age);
+            }
+        }
+    }
+
+    fn events(&mut self) {
+        let events = &self.snapshot.events;
+        let ended: BTreeSet<_> = (events.iter().filter(|event| !event.warning))
+            .map(|event| (event.about.name.as_deref(), event.reason.as_str()))
+            .collect();
+        for event in events.iter().filter(|event| event.warning || event.reason == "BackOff") {
+            let end = match event.reason.as_str() {
+                "FailedScheduling" => "Scheduled",
+                "FailedAttachVolume" => "SuccessfulAttachVolume",
+                _ => "",
+            };
+            let ended = !end.is_empty() && ended.contains(&(event.about.name.as_deref(), end));
+            let last = self.clock.age(event.last);
+            let troubled = self.is_troubled(&event.about, Some(event));
+            if ended || !troubled.unwrap_or(!last.reaches(patience::RECENT)) {
+                continue;
+            }
+            let mut age = self.clock.age(event.first.or(event.last));
+            // With no first time, a repeated event may be any age.
+            age.exact &= event.first.is_some();
+            self.messages.push(Message {
+                texts: vec![&event.message],
+                speaker: Speaker::Event,
+                site: Site::of(&event.about),
+                age,
+                time: event.last,
+                echo: troubled.is_none() && super::is_wholesale(self.snapshot),
+            });
+        }
+    }
+
+    fn line(&mut self, line: &'a Line) {
+        let (context, about) = (&line.context, &line.context.about);
+        let echo = context.voice == Voice::Log && self.is_troubled(about, None) != Some(true);
+        if echo && self.clock.age(line.time).reaches(patience::RECENT) {
+            return;
+        }
+        let speaker = match (context.voice, about.kind.as_deref(), &about.name) {
+            (Voice::Prose, ..) => Speaker::Reporter,
+            (_, Some("ClusterOperator"), Some(name)) => Speaker::Operator(name.clone()),
+            (_, Some("ClusterVersion"), _) => Speaker::ClusterVersion,
+            _ => Speaker::Output,
+        };
+        let (texts, site, time) = (vec![&line.text], Site::of(about), line.time);
+        self.messages.push(Message { texts, speaker, site, age: Age::default(), time, echo });
+    }
+
+    /// Whether the object is still in the trouble that `event` tells of; `None` if it was not seen.
+    fn is_troubled(&self, about: &About, event: Option<&Event>) -> Option<bool> {
+        let (kind, name) = (about.kind.as_deref()?, about.name.as_deref()?);
+        let (snapshot, namespace) = (self.snapshot, about.namespace.as_deref());
+        let gone = || snapshot.lists_all(kind, namespace).then_some(false);
+        let workloads = match kind {
+            "Pod" => {
+                let Some(pod) = snapshot.pods.get(namespace, name) else { return gone() };
+                let starting = matches!(pod.state(), "" | "Pending" | "ContainerCreating")
+                    || pod.state().starts_with(char::is_numeric);
+                return Some(match event.map(|event| event.reason.as_str()) {
+                    Some("FailedScheduling") => pod.node.is_none() && starting,
+                    Some("FailedAttachVolume" | "FailedCreatePodSandBox" | "NetworkNotReady") => {
+                        starting
+                    }
+                    _ => !is_settled(pod),
+                });
+            }
+            "Deployment" => &snapshot.deployments,
+            "DaemonSet" => &snapshot.daemon_sets,
+            "StatefulSet" => &snapshot.stateful_sets,
+            "ReplicaSet" => &snapshot.replica_sets,
+            _ => return None,
+        };
+        match workloads.get(namespace, name) {
+            // Operators file events about their operands under their own, healthy, Deployment.
+            Some(_) if kind == "Deployment" && name.ends_with("-operator") => None,
+            Some(workload) => Some(!is_rolled_out(workload)),
+            None => gone(),
+        }
+    }
+}

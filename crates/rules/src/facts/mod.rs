@@ -1,0 +1,172 @@
+//! What rules read: the snapshot, and the signals parsed once from its messages.
+
+mod clock;
+mod messages;
+mod pace;
+mod site;
+
+use std::collections::BTreeMap;
+
+pub use clock::Clock;
+pub use messages::{Message, Speaker, is_red, is_settled};
+pub use pace::{Pace, is_degraded};
+pub use site::{Site, is_address, node_of, workload_of};
+use unstick_model::{Client, Node, Pod, Snapshot, Voice, WorkloadId};
+
+use crate::{
+    patience::{self, Age},
+    signals::{self, Sign, Signal},
+};
+
+const CORDON_TAINT: &str = "node.kubernetes.io/unschedulable";
+
+pub struct Facts<'a> {
+    pub snapshot: &'a Snapshot,
+    pub clock: Clock<'a>,
+    pub pace: Pace,
+    /// Collected by a tool rather than picked by a person, who pastes only what worries them.
+    pub wholesale: bool,
+    pub openshift: bool,
+    signals: BTreeMap<Sign, Vec<Signal>>,
+    /// By workload name.
+    pods: BTreeMap<String, Vec<(WorkloadId, &'a Pod)>>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(snapshot: &'a Snapshot) -> Self {
+        let clock = Clock::new(snapshot);
+        let mut pods: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for pod in snapshot.pods.iter() {
+            let workload = workload_of(pod);
+            pods.entry(workload.name.clone()).or_default().push((workload, pod));
+        }
+        let mut facts = Self {
+            snapshot,
+            clock,
+            pace: Pace::Unknown,
+            wholesale: is_wholesale(snapshot),
+            openshift: is_openshift(snapshot),
+            signals: signals::read(snapshot, clock, &messages::gather(snapshot, clock)),
+            pods,
+        };
+        facts.pace = facts.judge_pace();
+        facts
+    }
+
+    pub fn signals(&self, sign: Sign) -> impl Iterator<Item = &Signal> + Clone {
+        self.signals.get(&sign).into_iter().flatten()
+    }
+
+    pub fn any_of(&self, signs: &[Sign]) -> Vec<&Signal> {
+        signs.iter().flat_map(|sign| self.signals(*sign)).collect()
+    }
+
+    pub fn all_signals(&self) -> impl Iterator<Item = &Signal> {
+        self.signals.values().flatten()
+    }
+
+    /// Whether anything but an echo says so.
+    pub fn has(&self, sign: Sign) -> bool {
+        self.signals(sign).any(|signal| !signal.echo())
+    }
+
+    pub fn pods_of(&self, workload: &WorkloadId) -> Vec<&'a Pod> {
+        let namesakes = self.pods.get(&workload.name).into_iter().flatten();
+        namesakes.filter(|(owner, _)| owner.is(workload)).map(|(_, pod)| *pod).collect()
+    }
+
+    pub fn pod_at(&self, site: &Site) -> Option<&'a Pod> {
+        self.snapshot.pods.get(site.namespace.as_deref(), site.pod.as_deref()?)
+    }
+
+    pub fn node(&self, name: &str) -> Option<&'a Node> {
+        self.snapshot.nodes.named(name)
+    }
+
+    pub fn nodes_where(&self, wanted: impl Fn(&Node) -> bool) -> Vec<&'a Node> {
+        self.snapshot.nodes.iter().filter(|node| wanted(node)).collect()
+    }
+
+    pub fn cordon_age(&self, node: &Node) -> Age {
+        let taint = node.taints.iter().find(|taint| taint.key == CORDON_TAINT);
+        self.clock.age(taint.and_then(|taint| taint.added))
+    }
+
+    /// How long a pod that is in trouble has been so.
+    pub fn trouble_age(&self, pod: &Pod) -> Age {
+        let unready = pod.condition_is("Ready", false).and_then(|condition| condition.since);
+        let age = self.clock.age(unready.or(pod.created));
+        let restarts =
+            pod.restarts.into_iter().chain(pod.containers.0.iter().filter_map(|c| c.restarts));
+        match restarts.max().unwrap_or(0) {
+            // A few restarts of an old pod date from its node's last reboot.
+            restarts if restarts >= patience::RESTARTS && pod.state() != "Running" => {
+                age.or_older(Age::at_least(patience::POD))
+            }
+            _ if unready.is_none() && (pod.restarts > Some(0) || pod.state() == "Running") => {
+                if age.is_under(patience::POD) { age } else { Age::default() }
+            }
+            _ => age,
+        }
+    }
+
+    /// Whether the scheduler has said why this workload's pod fits nowhere.
+    pub fn was_refused_a_node(&self, workload: &WorkloadId) -> bool {
+        let signs =
+            [Sign::NoFreePort, Sign::AntiAffinity, Sign::Insufficient, Sign::NoMatchingNode];
+        let about = |signal: &Signal| signal.site.workload.as_ref().is_some_and(|w| w.is(workload));
+        signs.into_iter().any(|sign| self.signals(sign).any(about))
+    }
+
+    /// The workloads that have a pod in one of these states.
+    pub fn workloads_in(&self, states: &[&str]) -> Vec<WorkloadId> {
+        let pods = self.pods.values().flatten().filter(|(_, pod)| states.contains(&pod.state()));
+        pods.map(|(workload, _)| workload.clone()).collect()
+    }
+
+    /// False only for a node that is seen to have another role.
+    pub fn may_be_control_plane(&self, name: &str) -> bool {
+        self.node(name).is_none_or(|node| {
+            node.is_control_plane() || (node.roles().next().is_none() && self.openshift)
+        })
+    }
+
+    /// Operators were seen, and neither they nor the update show any trouble.
+    pub fn is_calm(&self) -> bool {
+        let operators = &self.snapshot.operators;
+        !operators.is_empty()
+            && !operators.iter().any(is_red)
+            && matches!(self.pace, Pace::Idle | Pace::Unknown)
+    }
+
+    pub fn api_is_down(&self) -> bool {
+        self.has(Sign::ApiUnreachable)
+    }
+
+    /// The client to name in commands.
+    pub fn client(&self) -> &'static str {
+        match self.snapshot.client {
+            Some(Client::Oc) => "oc",
+            None if self.openshift => "oc",
+            _ => "kubectl",
+        }
+    }
+}
+
+fn is_wholesale(snapshot: &Snapshot) -> bool {
+    let typed = snapshot.lines.iter().any(|line| line.context.voice != Voice::Log);
+    let whole_lists = snapshot.pods.iter().any(|pod| pod.whole) && snapshot.pods.len() > 20;
+    let whole_status = snapshot.cluster_version.as_ref().is_some_and(|version| version.whole);
+    snapshot.live || whole_lists || (whole_status && snapshot.client.is_none() && !typed)
+}
+
+fn is_openshift(snapshot: &Snapshot) -> bool {
+    let named = |text: &str| text.contains("openshift");
+    snapshot.cluster_version.is_some()
+        || snapshot.client == Some(Client::Oc)
+        || !snapshot.operators.is_empty()
+        || !snapshot.pools.is_empty()
+        || snapshot.pods.iter().any(|pod| pod.namespace.as_deref().is_some_and(named))
+            && !snapshot.lists_all("Node", None)
+        || snapshot.lines.iter().any(|line| named(&line.text) || line.text.contains("OpenShift"))
+}

@@ -1,0 +1,150 @@
+//! Sorts signals by what they are about, so that fifty pods with one fault make one finding.
+
+use std::collections::BTreeMap;
+
+use unstick_model::WorkloadId;
+
+use crate::{draft::Draft, facts::Facts, signals::Signal};
+
+/// `key` is `None` where the input does not show whom the signals are about.
+pub struct Group<'s, K> {
+    pub key: Option<K>,
+    pub signals: Vec<&'s Signal>,
+}
+
+impl<K> Group<'_, K> {
+    pub fn name(&self) -> Option<&str> {
+        self.signals.iter().find_map(|signal| signal.name.as_deref())
+    }
+
+    pub fn detail(&self) -> Option<&str> {
+        self.signals.iter().find_map(|signal| signal.detail.as_deref())
+    }
+
+    /// `: DETAIL`, or nothing.
+    pub fn because(&self) -> String {
+        self.detail().map(|detail| format!(": {detail}")).unwrap_or_default()
+    }
+
+    pub fn pod(&self) -> Option<&str> {
+        self.signals.iter().find_map(|signal| signal.site.pod.as_deref())
+    }
+
+    pub fn pool(&self) -> Option<&str> {
+        self.signals.iter().find_map(|signal| signal.site.pool.as_deref())
+    }
+}
+
+impl Group<'_, String> {
+    pub fn key(&self) -> Option<&str> {
+        self.key.as_deref()
+    }
+
+    /// `node NAME`, or `a node`.
+    pub fn called(&self, noun: &str) -> String {
+        self.key().map_or_else(|| format!("a {noun}"), |name| format!("{noun} {name}"))
+    }
+
+    pub fn node_draft(&self, facts: &Facts, summary: impl Into<String>) -> Draft {
+        Draft::node(facts, self.key(), summary).shown_by(self.signals.iter().copied())
+    }
+}
+
+impl Group<'_, WorkloadId> {
+    /// `Deployment NAMESPACE/NAME`, or `a workload`.
+    pub fn called(&self) -> String {
+        self.key.as_ref().map_or_else(|| "a workload".into(), WorkloadId::to_string)
+    }
+
+    pub fn draft(&self, facts: &Facts, summary: impl Into<String>) -> Draft {
+        let mut draft = Draft::workload(facts, self.key.as_ref(), summary);
+        draft.scope.nodes.extend(self.signals.iter().filter_map(|signal| signal.site.node.clone()));
+        draft.with("pod", self.pod()).shown_by(self.signals.iter().copied())
+    }
+}
+
+/// One group for each node in `known` and each that a signal names. Signals that name none go to
+/// the only group, or else to the only one of `suspects`.
+pub fn by_node<'s, 'n>(
+    signals: impl IntoIterator<Item = &'s Signal>,
+    known: impl IntoIterator<Item = &'n str>,
+    suspects: impl IntoIterator<Item = &'n str>,
+) -> Vec<Group<'s, String>> {
+    let (known, suspects) =
+        (known.into_iter().map(Into::into), suspects.into_iter().map(Into::into));
+    group(signals, |signal| signal.site.node.clone(), known, suspects)
+}
+
+pub fn by_pool<'s, 'n>(
+    signals: impl IntoIterator<Item = &'s Signal>,
+    known: impl IntoIterator<Item = &'n str>,
+) -> Vec<Group<'s, String>> {
+    group(signals, |signal| signal.site.pool.clone(), known.into_iter().map(Into::into), [])
+}
+
+pub fn by_workload<'s>(
+    signals: impl IntoIterator<Item = &'s Signal>,
+    known: impl IntoIterator<Item = WorkloadId>,
+    suspects: impl IntoIterator<Item = WorkloadId>,
+) -> Vec<Group<'s, WorkloadId>> {
+    let mut groups: Vec<Group<WorkloadId>> = Vec::new();
+    // Namesakes are neighbours, and the one whose namespace was not shown comes first.
+    for next in group(signals, |signal| signal.site.workload.clone(), known, suspects) {
+        let same = |last: &&mut Group<WorkloadId>| {
+            last.key.as_ref().zip(next.key.as_ref()).is_some_and(|(a, b)| a.is(b))
+        };
+        match groups.last_mut().filter(same) {
+            Some(last) => {
+                last.key = next.key;
+                last.signals.extend(next.signals);
+            }
+            None => groups.push(next),
+        }
+    }
+    groups
+}
+
+fn group<'s, K: Ord>(
+    signals: impl IntoIterator<Item = &'s Signal>,
+    key_of: impl Fn(&Signal) -> Option<K>,
+    known: impl IntoIterator<Item = K>,
+    suspects: impl IntoIterator<Item = K>,
+) -> Vec<Group<'s, K>> {
+    let mut named: BTreeMap<K, Vec<_>> = known.into_iter().map(|key| (key, Vec::new())).collect();
+    let mut unnamed = Vec::new();
+    for signal in signals {
+        match key_of(signal) {
+            Some(key) => named.entry(key).or_default().push(signal),
+            None => unnamed.push(signal),
+        }
+    }
+    let mut groups: Vec<_> =
+        named.into_iter().map(|(key, signals)| Group { key: Some(key), signals }).collect();
+    match &mut groups[..] {
+        [only] => only.signals.append(&mut unnamed),
+        [] if !unnamed.is_empty() => groups.push(Group { key: only(suspects), signals: unnamed }),
+        _ => {}
+    }
+    groups
+}
+
+/// The one distinct item, if there is just one.
+pub fn only<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut items = items.into_iter();
+    let first = items.next()?;
+    items.all(|item| item == first).then_some(first)
+}
+
+/// `a`, `a and b`, `a, b and 4 more`.
+pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
+    let mut names: Vec<_> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    if names.len() > 4 {
+        let rest = names.split_off(3).len();
+        names.push(format!("{rest} more"));
+    }
+    match names.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, others)) => format!("{} and {last}", others.join(", ")),
+        None => String::new(),
+    }
+}

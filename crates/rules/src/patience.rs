@@ -1,0 +1,68 @@
+//! Every time threshold, with its reason.
+
+use unstick_model::SignedDuration;
+
+/// The default progress deadline of a Deployment, and the network operator's own patience.
+pub const POD: SignedDuration = SignedDuration::from_mins(10);
+/// A node drains, reboots and rejoins well within this, even on most bare metal.
+pub const NODE: SignedDuration = SignedDuration::from_mins(30);
+/// An approver answers in seconds; a kubelet gives up and asks again after fifteen minutes.
+pub const APPROVAL: SignedDuration = SignedDuration::from_mins(5);
+/// The cluster-version operator waits this long for a degraded operator.
+pub const OPERATOR: SignedDuration = SignedDuration::from_mins(40);
+/// A control plane normally updates in one to two hours.
+pub const UPDATE: SignedDuration = SignedDuration::from_hours(3);
+/// A fault that lasts is reported again at least this often: back-offs end at five minutes for the
+/// kubelet and the scheduler, and at about seventeen for controllers.
+pub const RECENT: SignedDuration = SignedDuration::from_mins(20);
+/// A workload that has been failing for longer was failing before any update began.
+pub const BYSTANDER: SignedDuration = SignedDuration::from_hours(7 * 24);
+/// The kubelet's back-off reaches its five-minute cap after this many restarts.
+pub const RESTARTS: u32 = 5;
+
+/// How long a cause must last before it is a fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Patience {
+    /// A dead end: waiting cannot help.
+    None,
+    /// Not part of a normal update, so it counts unless it is seen to be younger than this.
+    Unusual(SignedDuration),
+    /// Part of every update, so while one is moving it counts only if seen to be older than this.
+    Routine(SignedDuration),
+}
+
+/// How long something has lasted. The default is "unknown".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Age {
+    pub at_least: SignedDuration,
+    /// The capture time is known, so it is no older either.
+    pub exact: bool,
+}
+
+impl Age {
+    pub const fn at_least(duration: SignedDuration) -> Self {
+        Self { at_least: duration, exact: false }
+    }
+
+    pub fn or_older(self, other: Self) -> Self {
+        Self { at_least: self.at_least.max(other.at_least), exact: self.exact || other.exact }
+    }
+
+    pub fn reaches(self, limit: SignedDuration) -> bool {
+        self.at_least >= limit
+    }
+
+    pub fn is_under(self, limit: SignedDuration) -> bool {
+        self.exact && self.at_least < limit
+    }
+
+    /// ` for 3 hours`, or nothing when too little is known to say.
+    pub fn phrase(self) -> String {
+        let spoken = unstick_model::spoken(self.at_least);
+        match (self.exact, self.reaches(POD)) {
+            (true, _) => format!(" for {spoken}"),
+            (false, true) => format!(" for at least {spoken}"),
+            (false, false) => String::new(),
+        }
+    }
+}

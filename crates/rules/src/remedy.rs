@@ -1,0 +1,174 @@
+//! Remedies as data. `<name>` in a line stands for a value that the rule found.
+
+use std::collections::BTreeMap;
+
+use unstick_model::{NextStep, Remedy, Safety, Step, shell};
+
+use crate::facts::Facts;
+
+pub struct Plan {
+    pub safety: Safety,
+    pub risk: &'static str,
+    pub never: &'static [&'static str],
+    pub steps: &'static [Line],
+    pub verify: &'static [Line],
+}
+
+#[derive(Clone, Copy)]
+pub struct Line {
+    text: &'static str,
+    command: &'static str,
+    condition: &'static str,
+}
+
+pub const fn step(text: &'static str, command: &'static str) -> Line {
+    Line { text, command, condition: "" }
+}
+
+pub const fn note(text: &'static str) -> Line {
+    step(text, "")
+}
+
+pub const fn verify(command: &'static str) -> Line {
+    step("", command)
+}
+
+impl Line {
+    /// Keeps the line only where every named value is set; `!name` asks for the opposite.
+    /// `openshift` and `api` (it can be reached) are set for every finding.
+    pub const fn when(self, condition: &'static str) -> Self {
+        Self { condition, ..self }
+    }
+}
+
+/// Shorthands, each with the condition under which it applies; the first that does is taken.
+const SHORTHANDS: &[(&str, &str, &str)] = &[
+    ("n", "", "<oc> -n <namespace>"),
+    ("adm", "openshift", "<oc> adm"),
+    ("adm", "", "<oc>"),
+    ("ssh", "openshift", "ssh core@<node> sudo"),
+    ("ssh", "", "ssh <node> sudo"),
+    ("on-node", "openshift api", "oc debug node/<node> -- chroot /host"),
+    ("on-node", "", "<ssh>"),
+    ("mco", "", "<oc> -n openshift-machine-config-operator"),
+    (
+        "daemon-log",
+        "",
+        "<mco> logs -c machine-config-daemon --tail=60 $(<mco> get pod -o name \
+         -l k8s-app=machine-config-daemon --field-selector spec.nodeName=<node>)",
+    ),
+    ("etcd-namespace", "openshift", "openshift-etcd"),
+    ("etcd-namespace", "", "kube-system"),
+    ("etcdctl", "openshift api", "<oc> -n openshift-etcd exec etcd-<voter> -c etcdctl -- etcdctl"),
+    (
+        "etcdctl",
+        "openshift",
+        "ssh core@<voter> sudo crictl exec '$(sudo crictl ps -q --name etcdctl)' etcdctl",
+    ),
+    ("etcdctl", "", "etcdctl"),
+];
+
+/// The values that fill a rule's lines.
+#[derive(Clone, Debug, Default)]
+pub struct Values(BTreeMap<&'static str, String>);
+
+impl Values {
+    /// A name that would need quoting is no Kubernetes name. It is left out, since one layer of
+    /// quotes would not hold inside a patch or across `ssh`.
+    pub fn set(&mut self, name: &'static str, value: &str) {
+        if shell::quote(value) == value {
+            self.0.insert(name, value.into());
+        }
+    }
+
+    pub fn in_context(mut self, facts: &Facts) -> Self {
+        self.set("oc", facts.client());
+        let flags = [("openshift", facts.openshift), ("api", !facts.api_is_down())];
+        flags.into_iter().filter(|(_, set)| *set).for_each(|(flag, _)| self.set(flag, "yes"));
+        self
+    }
+
+    fn meet(&self, condition: &str) -> bool {
+        condition.split_whitespace().all(|name| match name.strip_prefix('!') {
+            Some(name) => !self.0.contains_key(name),
+            None => self.0.contains_key(name),
+        })
+    }
+
+    /// What was not found is written in capitals, for the reader to fill in.
+    fn fill(&self, template: &str) -> String {
+        let mut pieces = template.split('<');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let is_name = |name: &str| name.chars().all(|c| c.is_ascii_lowercase() || c == '-');
+            let Some((name, rest)) = piece.split_once('>').filter(|(name, _)| is_name(name)) else {
+                text.extend(["<", piece]);
+                continue;
+            };
+            let shorthand =
+                SHORTHANDS.iter().find(|(key, when, _)| *key == name && self.meet(when));
+            text += &match (self.0.get(name), shorthand) {
+                (Some(value), _) => value.clone(),
+                (None, Some((.., expansion))) => self.fill(expansion),
+                (None, None) => name.to_uppercase().replace('-', "_"),
+            };
+            text += rest;
+        }
+        text
+    }
+
+    fn applicable<'a>(&self, lines: &'a [Line]) -> impl Iterator<Item = &'a Line> {
+        lines.iter().filter(|line| self.meet(line.condition))
+    }
+
+    pub fn next_steps(&self, lines: &[Line]) -> Vec<NextStep> {
+        let next =
+            |line: &Line| NextStep { command: self.fill(line.command), why: self.fill(line.text) };
+        self.applicable(lines).map(next).collect()
+    }
+}
+
+impl Plan {
+    pub fn remedy(&self, values: &Values) -> Remedy {
+        let step = |line: &Line| Step {
+            description: values.fill(line.text),
+            command: (!line.command.is_empty()).then(|| values.fill(line.command)),
+        };
+        Remedy {
+            safety: self.safety,
+            risk: values.fill(self.risk),
+            steps: values.applicable(self.steps).map(step).collect(),
+            verify: values.applicable(self.verify).map(|line| values.fill(line.command)).collect(),
+            never: self.never.iter().map(|text| values.fill(text)).collect(),
+        }
+    }
+
+    /// Markdown for the catalogue: the plan as it reads on OpenShift with nothing filled in.
+    pub fn describe(&self) -> String {
+        let mut values = Values::default();
+        ["oc", "openshift", "api"].into_iter().for_each(|name| values.set(name, "oc"));
+        let remedy = self.remedy(&values);
+        let steps = remedy.steps.iter().enumerate().map(|(index, step)| {
+            let command = step.command.as_ref().map(|command| format!(" `{command}`"));
+            format!("{}. {}{}", index + 1, step.description, command.unwrap_or_default())
+        });
+        let never = remedy.never.iter().map(|never| format!("Never {never}."));
+        let warnings: Vec<_> =
+            [format!("Risk: {}", remedy.risk)].into_iter().chain(never).collect();
+        format!("Repair:\n\n{}\n\n{}", steps.collect::<Vec<_>>().join("\n"), warnings.join(" "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fills_names_and_leaves_out_hostile_ones() {
+        let mut values = Values::default();
+        values.set("oc", "kubectl");
+        values.set("namespace", "shop");
+        values.set("pod", "x; reboot");
+        assert_eq!(values.fill("<n> logs <pod> </dev/null"), "kubectl -n shop logs POD </dev/null");
+    }
+}

@@ -1,0 +1,93 @@
+//! CRI-O, podman and containerd, when a pull fails.
+
+use super::{Pattern, Sign, Signal, hit::*, pattern};
+
+const PULLING: &[&str] = &[
+    "ailed to pull image",
+    "ailed to pull and unpack image",
+    "Back-off pulling image",
+    "PullImage from image service failed",
+    "initializing source docker://",
+    "pinging container registry",
+    "pinging docker registry",
+    "Mirrors also failed",
+    "reading manifest ",
+    "failed to resolve reference",
+    "pull access denied",
+];
+
+pub(super) const PATTERNS: &[Pattern] =
+    &[pattern(Sign::PullFailing, PULLING).read(classify).in_pod_logs().in_host_logs()];
+
+const UNAUTHORIZED: &[&str] = &[
+    "authentication required",
+    "access to the requested resource is not authorized",
+    "requested access to the resource is denied",
+    "invalid username/password",
+    "401 Unauthorized",
+    "403 Forbidden",
+    "403 (Forbidden)",
+    "pull access denied",
+    "no basic auth credentials",
+    "unauthorized",
+];
+const NOT_FOUND: &[&str] = &[
+    "manifest unknown",
+    "name unknown",
+    "no match for platform",
+    "no image found in manifest list",
+    "no image found in image index",
+    "was deleted or has expired",
+    "code = NotFound",
+    "404 Not Found",
+    ": not found",
+];
+const UNREACHABLE: &[&str] = &[
+    "no such host",
+    "server misbehaving",
+    "proxyconnect",
+    "x509: ",
+    "i/o timeout",
+    "connection refused",
+    "connection reset",
+    "no route to host",
+    "network is unreachable",
+    "TLS handshake timeout",
+    "Client.Timeout",
+    "HTTP response to HTTPS client",
+    "Bad Gateway",
+    "Service Unavailable",
+    "Gateway Time",
+    "Internal Server Error",
+    ": Forbidden",
+    "Proxy Authentication Required",
+];
+
+pub(super) fn is_pull(hit: &Hit) -> bool {
+    has_any(hit.just_before(900), PULLING)
+}
+
+fn classify(hit: &Hit, signal: Signal) -> Option<Signal> {
+    // In a disconnected cluster the source always fails; the mirror's answer is the one that counts.
+    let mirrors = hit.around.split_once("Mirrors also failed").map(|(_, rest)| rest);
+    let error = mirrors.map_or(hit.onward, |rest| rest.split("])").next().unwrap_or(rest));
+    let answers = [
+        (Sign::PullUnauthorized, UNAUTHORIZED),
+        (Sign::PullNotFound, NOT_FOUND),
+        (Sign::PullUnreachable, UNREACHABLE),
+    ];
+    let (sign, answer) = answers
+        .iter()
+        .find_map(|(sign, phrases)| Some((*sign, Some(first_of(error, phrases)?))))
+        .unwrap_or((Sign::PullFailing, None));
+    let image = mirrors.and_then(|rest| word_after(rest, "[")).or_else(|| {
+        let markers = ["image \"", "docker://", "image=\"", "reference \"", "registry ", " in "];
+        markers.iter().find_map(|marker| word_after(hit.around, marker))
+    });
+    let answer = answer.map(|answer| match answer {
+        "x509: " => "an untrusted certificate",
+        "i/o timeout" if error.contains("lookup ") => "DNS lookup timed out",
+        _ => answer.trim_start_matches(": "),
+    });
+    Some(signal.as_sign(sign).named(image).detailed(answer))
+}

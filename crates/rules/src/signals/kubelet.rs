@@ -1,0 +1,106 @@
+//! The kubelet, the container runtime, and processes as they end.
+
+use unstick_model::host_of;
+
+use super::{Pattern, Sign, Signal, hit::*, pattern};
+use crate::facts::Site;
+
+pub(super) const PATTERNS: &[Pattern] = &[
+    pattern(Sign::NodeNotReady, &["Kubelet stopped posting node status"])
+        .read(|hit, signal| (!hit.before.contains(" not ready since")).then_some(signal)),
+    pattern(Sign::KubeletFailing, &["ailed to run Kubelet: ", "ailed to parse kubelet flag: "])
+        .read(|hit, signal| Some(signal.detailed(Some(clause(hit.after)))))
+        .in_host_logs(),
+    pattern(
+        Sign::KubeletFailing,
+        &["kubelet.service: Failed with result", "kubelet.service: Main process exited"],
+    )
+    .in_host_logs(),
+    pattern(
+        Sign::KubeletFailing,
+        &["kubelet.service: Scheduled restart job, restart counter is at"],
+    )
+    .read(|hit, signal| {
+        // systemd restarts it every ten seconds.
+        let restarts: u32 = word(hit.after)?.parse().ok()?;
+        let lasted = unstick_model::SignedDuration::from_secs(i64::from(restarts) * 10);
+        Some(Signal { age: crate::patience::Age::at_least(lasted), ..signal })
+    })
+    .in_host_logs(),
+    pattern(
+        Sign::DiskPressure,
+        &[
+            "KubeletHasDiskPressure",
+            "had condition: [DiskPressure]",
+            "low on resource: ephemeral-storage",
+            "low on resource: inodes",
+            "ttempting to reclaim ephemeral-storage",
+            "ailed to garbage collect required amount of images",
+            "taint {node.kubernetes.io/disk-pressure",
+        ],
+    ),
+    pattern(Sign::NoServingCertificate, &["no serving certificate available for the kubelet"])
+        .in_host_logs(),
+    pattern(Sign::NoServingCertificate, &["remote error: tls: internal error"])
+        .read(|hit, signal| kubelet_endpoint(hit).map(|site| at_kubelet(site, signal)))
+        .in_pod_logs(),
+    pattern(Sign::KubeletAnonymous, &["system:anonymous"])
+        .read(|hit, signal| {
+            hit.near(&["nodes", "leases", "csidrivers", "kubelet"]).then_some(signal)
+        })
+        .in_host_logs(),
+    pattern(Sign::CrashLoop, &["Back-off restarting failed container"]),
+    pattern(Sign::CrashLoop, &[" restarting failed container="]).read(|hit, signal| {
+        let (pod, namespace) = word_after(hit.after, "pod=")?.split_once('_')?;
+        let node = signal.site.node.clone();
+        Some(signal.at(Site { node, ..Site::of_pod(Some(namespace), pod) }))
+    }),
+    pattern(Sign::Fatal, &["panic: ", "fatal error: ", "level=fatal ", "command failed"])
+        .read(|hit, signal| Some(signal.detailed(Some(clause(hit.onward)))))
+        .in_pod_logs(),
+    pattern(Sign::Fatal, &["F0", "F1"]).read(|hit, signal| {
+        let (header, line) = hit.after.split_once("] ")?;
+        let is_klog = header.get(..3)?.parse::<u16>().is_ok() && header.contains(".go:");
+        (is_klog && header.len() < 70).then(|| signal.detailed(Some(clause(line))))
+    }),
+    pattern(Sign::LostLeadership, &["leaderelection lost", "leader election lost"]).in_pod_logs(),
+    pattern(Sign::OomKilled, &["OOMKilled", "Memory cgroup out of memory: Kill"]).in_host_logs(),
+    pattern(Sign::AddressInUse, &["bind: address already in use"])
+        .read(|hit, signal| {
+            let port = last_word(hit.before).rsplit(':').next();
+            Some(signal.named(port.filter(|port| port.parse::<u16>().is_ok())))
+        })
+        .in_pod_logs(),
+    pattern(Sign::SandboxFailed, &["ailed to create pod sandbox", "network is not ready: "]),
+    pattern(
+        Sign::WrongSecurityContext,
+        &[
+            "has runAsNonRoot and image will run as root",
+            "has runAsNonRoot and image has non-numeric",
+        ],
+    ),
+    pattern(Sign::ReadOnlyFilesystem, &["ead-only file system"]).in_pod_logs(),
+];
+
+/// The kubelet that a failed request went to, if it went to one.
+pub(super) fn kubelet_endpoint(hit: &Hit) -> Option<Site> {
+    let request = hit.just_before(400);
+    let url = request.rfind("https://").and_then(|at| word(&request[at..]));
+    let Some(url) = url.filter(|url| has_any(url, &[":10250", "/containerLogs/"])) else {
+        return has_any(request, &["error dialing backend", "scrape node"]).then(Site::default);
+    };
+    let mut parts = url.split('/').skip(4);
+    let mut site = match (parts.next(), parts.next()) {
+        (Some(namespace), Some(pod)) => Site::of_pod(Some(namespace), pod),
+        _ => Site::default(),
+    };
+    site.node = word_after(hit.after, " node=").or(Some(host_of(url))).map(Into::into);
+    Some(site)
+}
+
+/// Without a URL, the command's own pod or node is the one that could not be reached.
+pub(super) fn at_kubelet(site: Site, signal: Signal) -> Signal {
+    let failed_fetch =
+        site.pod.is_some() && site.pod == signal.site.pod && signal.site.node.is_some();
+    if site == Site::default() || failed_fetch { signal } else { signal.at(site) }
+}

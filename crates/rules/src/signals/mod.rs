@@ -1,0 +1,252 @@
+//! Turns messages into typed signals. Text matching lives here and nowhere else: one module for
+//! each upstream component, which owns that component's phrases.
+
+mod apiserver;
+mod cluster_version;
+mod drain;
+mod etcd;
+mod hit;
+mod host;
+mod images;
+mod kubelet;
+mod machine_config;
+mod network;
+mod operators;
+mod reporter;
+mod scheduler;
+mod sign;
+mod static_pods;
+mod storage;
+mod tls;
+
+use std::{collections::BTreeMap, rc::Rc, sync::LazyLock};
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use hit::Hit;
+pub use sign::Sign;
+use unstick_model::{Evidence, LogNeeds, Moment, Snapshot};
+
+use crate::{
+    facts::{Clock, Message, Site, Speaker},
+    patience::Age,
+};
+
+const COMPONENTS: &[&[Pattern]] = &[
+    apiserver::PATTERNS,
+    cluster_version::PATTERNS,
+    drain::PATTERNS,
+    etcd::PATTERNS,
+    host::PATTERNS,
+    images::PATTERNS,
+    kubelet::PATTERNS,
+    machine_config::PATTERNS,
+    network::PATTERNS,
+    operators::PATTERNS,
+    scheduler::PATTERNS,
+    static_pods::PATTERNS,
+    storage::PATTERNS,
+    tls::PATTERNS,
+];
+
+#[derive(Clone, Debug)]
+pub struct Signal {
+    pub sign: Sign,
+    pub site: Site,
+    /// What each sign puts here is said at the sign.
+    pub name: Option<String>,
+    pub detail: Option<String>,
+    pub counts: Option<(u32, u32)>,
+    /// How long this has been said.
+    pub age: Age,
+    /// How often the same was said.
+    pub repeats: u32,
+    pub evidence: Evidence,
+    /// Which message, in the order of the input; of repeats, the last.
+    pub message: usize,
+    /// A start time given by the message itself.
+    since: Option<Moment>,
+    voice: Rc<(Speaker, bool)>,
+}
+
+impl Signal {
+    pub fn speaker(&self) -> &Speaker {
+        &self.voice.0
+    }
+
+    /// See [`Message::echo`].
+    pub fn echo(&self) -> bool {
+        self.voice.1
+    }
+
+    pub fn operator(&self) -> Option<&str> {
+        match self.speaker() {
+            Speaker::Operator(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    fn of(sign: Sign, message: &Message, index: usize, evidence: Evidence) -> Self {
+        Self {
+            sign,
+            site: message.site.clone(),
+            name: None,
+            detail: None,
+            counts: None,
+            age: message.age,
+            repeats: 1,
+            evidence,
+            message: index,
+            since: None,
+            voice: Rc::new((message.speaker.clone(), message.echo)),
+        }
+    }
+
+    fn as_sign(self, sign: Sign) -> Self {
+        Self { sign, ..self }
+    }
+
+    fn named(self, name: Option<&str>) -> Self {
+        Self { name: name.filter(|name| !name.is_empty()).map(Into::into), ..self }
+    }
+
+    fn detailed(self, detail: Option<&str>) -> Self {
+        Self { detail: detail.filter(|detail| !detail.is_empty()).map(Into::into), ..self }
+    }
+
+    fn on_node(mut self, node: Option<&str>) -> Self {
+        self.site.node = node.map(Into::into).or(self.site.node);
+        self
+    }
+
+    /// The message is about something other than its speaker.
+    fn at(self, site: Site) -> Self {
+        Self { site, ..self }
+    }
+}
+
+/// Phrases that give one sign.
+struct Pattern {
+    sign: Sign,
+    phrases: &'static [&'static str],
+    read: Read,
+    in_pod_logs: bool,
+    in_host_logs: bool,
+}
+
+enum Read {
+    /// Fills in the signal from the words around the phrase, or rejects it.
+    One(fn(&Hit, Signal) -> Option<Signal>),
+    Many(fn(&Hit, Signal) -> Vec<Signal>),
+}
+
+const fn pattern(sign: Sign, phrases: &'static [&'static str]) -> Pattern {
+    let read = Read::One(|_, signal| Some(signal));
+    Pattern { sign, phrases, read, in_pod_logs: false, in_host_logs: false }
+}
+
+impl Pattern {
+    const fn read(self, read: fn(&Hit, Signal) -> Option<Signal>) -> Self {
+        Self { read: Read::One(read), ..self }
+    }
+
+    const fn read_many(self, read: fn(&Hit, Signal) -> Vec<Signal>) -> Self {
+        Self { read: Read::Many(read), ..self }
+    }
+
+    const fn in_pod_logs(self) -> Self {
+        Self { in_pod_logs: true, ..self }
+    }
+
+    const fn in_host_logs(self) -> Self {
+        Self { in_host_logs: true, ..self }
+    }
+}
+
+static PHRASES: LazyLock<Vec<(&str, &Pattern)>> = LazyLock::new(|| {
+    let patterns = COMPONENTS.iter().flat_map(|patterns| patterns.iter());
+    patterns.flat_map(|pattern| pattern.phrases.iter().map(move |text| (*text, pattern))).collect()
+});
+
+// The quickest kind to build: a paste is read in less time than a DFA takes to construct.
+static FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    AhoCorasick::builder()
+        .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+        .build(PHRASES.iter().map(|(text, _)| text))
+        .expect("a few hundred short phrases are within every limit")
+});
+
+pub fn log_needs() -> LogNeeds<'static> {
+    fn phrases(wanted: fn(&Pattern) -> bool) -> Vec<&'static str> {
+        PHRASES.iter().filter(|(_, pattern)| wanted(pattern)).map(|(text, _)| *text).collect()
+    }
+    static POD: LazyLock<Vec<&str>> = LazyLock::new(|| phrases(|pattern| pattern.in_pod_logs));
+    static HOST: LazyLock<Vec<&str>> = LazyLock::new(|| phrases(|pattern| pattern.in_host_logs));
+    LogNeeds { pod_phrases: &POD, host_phrases: &HOST }
+}
+
+pub fn recognises(text: &str) -> bool {
+    FINDER.is_match(&hit::plain(text)) || reporter::states_a_fault(text)
+}
+
+/// Every signal in `messages`, repeats folded into one.
+pub fn read(
+    snapshot: &Snapshot,
+    clock: Clock,
+    messages: &[Message],
+) -> BTreeMap<Sign, Vec<Signal>> {
+    let mut distinct = BTreeMap::new();
+    let mut keep = |mut signal: Signal, logged: Option<Moment>| {
+        if signal.since.is_some() {
+            signal.age = clock.age(signal.since);
+        }
+        let said = (signal.name.clone(), signal.detail.clone(), signal.counts);
+        let key = (signal.sign, signal.voice.clone(), signal.site.clone(), said);
+        let logged = snapshot.age(logged);
+        let Some((first, first_logged)) = distinct.get_mut(&key) else {
+            distinct.insert(key, (signal, logged));
+            return;
+        };
+        let span = logged.zip(*first_logged).map(|(a, b)| (a - b).abs()).unwrap_or_default();
+        first.age = first.age.or_older(signal.age).or_older(Age::at_least(span));
+        first.repeats += u32::from(first.message != signal.message);
+        first.message = signal.message;
+    };
+    for (index, message) in messages.iter().enumerate() {
+        in_message(message, index).into_iter().for_each(|signal| keep(signal, message.time));
+    }
+    host::read_listings(snapshot, messages.len()).into_iter().for_each(|signal| keep(signal, None));
+
+    let mut signals: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (mut signal, _) in distinct.into_values() {
+        signal.site.resolve(snapshot);
+        signals.entry(signal.sign).or_default().push(signal);
+    }
+    signals
+}
+
+fn in_message(message: &Message, index: usize) -> Vec<Signal> {
+    // No component says more than this in one message; it bounds the work on a huge one.
+    const MOST_HITS: usize = 400;
+    let mut signals = Vec::new();
+    for text in &message.texts {
+        let plain = hit::plain(text);
+        for found in FINDER.find_overlapping_iter(&plain).take(MOST_HITS) {
+            let (phrase, pattern) = PHRASES[found.pattern()];
+            let hit = Hit::new(&plain, found.range(), phrase);
+            let mut signal =
+                Signal::of(pattern.sign, message, index, text.origin.cite_phrase(phrase));
+            hit.locate(&mut signal.site);
+            match pattern.read {
+                Read::One(read) => signals.extend(read(&hit, signal)),
+                Read::Many(read) => signals.extend(read(&hit, signal)),
+            }
+        }
+        if message.speaker == Speaker::Reporter {
+            signals.extend(reporter::read(&plain).into_iter().map(|statement| {
+                let evidence = text.origin.cite_phrase(statement.words);
+                Signal::of(statement.sign, message, index, evidence).on_node(statement.node)
+            }));
+        }
+    }
+    signals
+}

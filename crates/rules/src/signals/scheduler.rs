@@ -1,0 +1,67 @@
+//! kube-scheduler: `0/N nodes are available: a REASON, b REASON. preemption: …`.
+
+use super::{Pattern, Sign, Signal, hit::*, pattern};
+
+pub(super) const PATTERNS: &[Pattern] = &[
+    pattern(Sign::NoMatchingNode, &["nodes are available:"]).read_many(refusal),
+    // People also quote the one reason without its frame.
+    pattern(Sign::NoFreePort, &[PORTS])
+        .read(|hit, signal| (!hit.before.contains("nodes are available:")).then_some(signal)),
+];
+
+const PORTS: &str = "didn't have free ports";
+const ANTI_AFFINITY: &[&str] = &["anti-affinity"];
+const SHORTAGE: &[&str] = &["Insufficient ", "Too many pods"];
+/// The node would do, were it in service.
+const OUT_OF_SERVICE: &[&str] = &[
+    "were unschedulable",
+    "were not ready",
+    "node.kubernetes.io/",
+    "ToBeDeletedByClusterAutoscaler",
+];
+const EXCLUSIONS: &[(&str, &str)] = &[
+    ("volume node affinity", "its volume's node affinity"),
+    ("PersistentVolume's node affinity", "its volume's node affinity"),
+    ("node selector", "its node selector"),
+    ("node affinity", "its node selector or affinity"),
+    ("NodeAffinity", "its node selector or affinity"),
+    ("pod affinity rules", "its pod affinity"),
+    ("topology spread", "its topology spread"),
+    ("taint", "a taint that it does not tolerate"),
+];
+
+fn refusal(hit: &Hit, signal: Signal) -> Vec<Signal> {
+    let total = last_word(hit.before).strip_prefix("0/").and_then(|total| total.parse().ok());
+    let ends = ["preemption:", "no new claims", "Make sure", "nodes are available"];
+    let end = ends.iter().filter_map(|end| hit.after.find(end)).min();
+    let reasons = &hit.after[..end.unwrap_or(hit.after.len())];
+
+    let counted = |sign, phrases: &[&str]| {
+        let reason = reasons.split(", ").find(|reason| has_any(reason, phrases))?;
+        let nodes = word(reason).and_then(|count| count.parse().ok());
+        Some(Signal { counts: nodes.zip(total), ..signal.clone().as_sign(sign) })
+    };
+    let resource = word_after(reasons, "Insufficient ").unwrap_or("pods");
+    let mut signals: Vec<_> = [
+        counted(Sign::NoFreePort, &[PORTS]),
+        counted(Sign::AntiAffinity, ANTI_AFFINITY),
+        counted(Sign::Insufficient, SHORTAGE).map(|signal| signal.detailed(Some(resource))),
+        counted(Sign::CandidateNodeOut, OUT_OF_SERVICE),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
+
+    // Nodes that were never candidates are the cause only when no other node is left.
+    if signals.is_empty() && !reasons.contains("PersistentVolumeClaims") {
+        let mut found: Vec<_> = (EXCLUSIONS.iter().filter(|(phrase, _)| reasons.contains(phrase)))
+            .map(|(_, meaning)| *meaning)
+            .collect();
+        found.dedup();
+        if !found.is_empty() {
+            let counts = total.map(|total| (total, total));
+            signals.push(Signal { counts, ..signal.detailed(Some(&found.join(", or by "))) });
+        }
+    }
+    signals
+}

@@ -1,0 +1,24 @@
+//! The attach-detach controller, and the image registry's operator.
+
+use super::{Pattern, Sign, hit::*, pattern};
+
+pub(super) const PATTERNS: &[Pattern] = &[
+    pattern(
+        Sign::AttachFailed,
+        &["Multi-Attach error for volume ", "AttachVolume.Attach failed for volume "],
+    )
+    .read(|hit, signal| {
+        Some(signal.named(word(hit.after)).detailed(word_after(hit.after, "used by pod(s) ")))
+    }),
+    pattern(
+        Sign::RegistryWithoutStorage,
+        &[
+            "storage backend not configured",
+            "StorageNotConfigured",
+            "exactly one storage type should be configured",
+            "cannot use ReadWriteOnce access mode with",
+        ],
+    )
+    .read(|hit, signal| (!hit.near(&["The registry is removed"])).then_some(signal))
+    .in_pod_logs(),
+];

@@ -1,0 +1,86 @@
+use unstick_model::{Pod, WorkloadId};
+
+use crate::{
+    facts::{is_settled, workload_of},
+    platform::{self, Duty},
+    rule::prelude::*,
+};
+
+rule! {
+    /// A workload's pods do not start, or do not become ready.
+    id: "workload.not-ready",
+    reach: Reach::Workload,
+    patience: Patience::Routine(patience::POD),
+    effects: &[WORKLOAD_SHORT, &[
+        causes("drain.pdb-blocked", Join::Workload, "a replica that is down uses up the budget"),
+        causes("webhook.unavailable", Join::Workload, "these pods serve the webhook"),
+        causes("apiservice.unavailable", Join::Workload, "these pods serve the API"),
+    ]],
+    next: &[
+        step("Says why the pod does not start.", "<n> describe pod <pod>").when("pod"),
+        step("Shows what the pod says.", "<n> logs <pod> --all-containers --tail=40").when("pod started"),
+        step("Says why it has no pods.", "<n> describe <kind> <workload>").when("!pod"),
+    ],
+}
+
+fn check(facts: &Facts) -> Vec<Draft> {
+    let snapshot = facts.snapshot;
+    let short = snapshot.workloads().filter(|(kind, workload)| {
+        let ready = workload.ready.or(workload.available);
+        *kind != "ReplicaSet" && ready.is_some() && ready < value(&workload.replicas)
+    });
+    let short: Vec<_> = short
+        .map(|(kind, w)| (WorkloadId::new(kind, w.namespace.as_deref(), &w.name), w))
+        .collect();
+    let troubled = snapshot.pods.iter().filter(|pod| is_waiting(pod)).map(workload_of);
+    let mut signals = facts.any_of(&[Sign::PullFailing, Sign::CandidateNodeOut]);
+    signals.retain(|signal| signal.site.workload.is_some() && !signal.echo());
+
+    let groups = by_workload(signals, troubled.chain(short.iter().map(|(id, _)| id.clone())), []);
+    let drafts = groups.into_iter().filter_map(|group| {
+        let id = group.key.as_ref()?;
+        let pods: Vec<_> = facts.pods_of(id).into_iter().filter(|pod| is_waiting(pod)).collect();
+        let object = short.iter().find(|(short, _)| short.is(id)).map(|(_, workload)| workload);
+        let summary = match pods.first().map(|pod| pod.state()) {
+            Some("Running") | None => format!("{id} is short of ready pods."),
+            Some(state) => format!("{id} has pods in {state}."),
+        };
+        let unscheduled = pods.iter().any(|pod| pod.state() == "Pending" && pod.node.is_none());
+        let refused = group.signals.iter().any(|signal| signal.sign == Sign::CandidateNodeOut);
+        let draft = group.draft(facts, summary).seen_in(facts, pods.iter().copied());
+        Some(
+            draft
+                .seen(object.map(|workload| workload.origin.cite()))
+                .flag("started", pods.iter().any(|pod| pod.state() == "Running"))
+                .mark_if(
+                    refused || (unscheduled && !facts.was_refused_a_node(id)),
+                    Mark::NeedsAnotherNode,
+                )
+                .mark_if(pods.is_empty() && !refused, Mark::NeedsPods)
+                // With no pod to look at, a count that is short may be a second old.
+                .standing_if(
+                    pods.is_empty() && group.signals.is_empty() && facts.wholesale,
+                    Standing::Passing,
+                ),
+        )
+    });
+    drafts.collect()
+}
+
+/// Leaves out pods that have ended, and guards and installers, which only mirror other pods.
+fn is_waiting(pod: &Pod) -> bool {
+    let ended =
+        matches!(pod.state(), "" | "Error" | "Failed" | "Evicted" | "ContainerStatusUnknown");
+    let helper = platform::duty_of(pod).is_some_and(|duty| !matches!(duty, Duty::Operand(_)));
+    !(is_settled(pod) || pod.is_terminating() || ended || helper)
+}
+
+#[test]
+fn a_pod_gets_ten_minutes() {
+    use crate::testing::*;
+    let pending = |age| {
+        nodes("w1 Ready worker") + &pods(&format!("shop web-0 0/1 Pending 0 {age} <none> <none>"))
+    };
+    plays(&RULE, unstick_model::Role::Unexplained, &pending("2h"));
+    quiet(&RULE, &pending("20s"));
+}
