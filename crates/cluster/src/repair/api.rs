@@ -11,12 +11,14 @@ use tokio::time::{Instant, sleep, timeout};
 use unstick_model::Snapshot;
 
 use super::{Attendant, Error, Result};
+pub use crate::live::request::escape;
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 const RETRY: Duration = Duration::from_secs(1);
 /// A server that has just started denies requests until it has loaded the roles.
 const WARM_UP: Duration = Duration::from_secs(15);
-const PAGE: u32 = 250;
+/// A page is held as a tree of JSON, at many times its size, and `watch` has little memory.
+const PAGE: u32 = 100;
 
 /// Reads are open to every repair. Writes are for the runner alone.
 #[derive(Clone)]
@@ -189,16 +191,6 @@ fn innermost(mut error: &dyn std::error::Error) -> String {
         error = source;
     }
     error.to_string()
-}
-
-/// Percent-encodes one segment of a path, or one value of a query.
-pub fn escape(text: &str) -> String {
-    let encode = |byte: u8| match byte {
-        b'-' | b'.' | b'_' => char::from(byte).to_string(),
-        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    text.bytes().map(encode).collect()
 }
 
 pub(super) fn add_facts(snapshot: &mut Snapshot, kind: &str, body: &Value) -> Result<()> {

@@ -20,7 +20,7 @@ mod watcher;
 
 use std::{io, net::SocketAddr, sync::Arc};
 
-use tokio::{net::TcpListener, sync::mpsc};
+use tokio::{net::TcpListener, runtime::Builder, sync::mpsc};
 use tracing::info;
 use unstick_model::{Diagnosis, Snapshot};
 
@@ -51,14 +51,22 @@ pub enum Error {
     Connect(#[from] ConnectError),
     #[error("cannot listen on {0}: {1}; choose another --address or --port")]
     Listen(SocketAddr, io::Error),
-    #[error("cannot handle signals: {0}")]
-    Signal(io::Error),
+    #[error("cannot set up signals and timers: {0}")]
+    System(io::Error),
 }
 
 /// Runs until SIGTERM or SIGINT. An API server that is away is waited for, at the start too.
-pub async fn run(options: Options) -> Result<(), Error> {
+pub fn run(options: Options) -> Result<(), Error> {
+    // One thread is plenty, and reuses for a repair the memory that the first lists left free.
+    let runtime = Builder::new_current_thread().enable_all().build().map_err(Error::System)?;
+    let result = runtime.block_on(serve(options));
+    runtime.shutdown_background();
+    result
+}
+
+async fn serve(options: Options) -> Result<(), Error> {
     let Options { diagnose, cluster, policy, repairs, listen, mask } = options;
-    let stop = crate::stop_signal().map_err(Error::Signal)?;
+    let stop = crate::stop_signal().map_err(Error::System)?;
     let connection = cluster.connect().await?;
     // A watch is silent for longer than a request should be.
     let watching = ConnectOptions { request_timeout: None, ..cluster }.connect().await?.client;

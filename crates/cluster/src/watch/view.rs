@@ -7,7 +7,7 @@ use std::{
 };
 
 use tracing::{info, warn};
-use unstick_model::{Event, Snapshot, Timestamp};
+use unstick_model::{About, Event, Snapshot, Timestamp};
 use unstick_sources::{Options, live};
 
 use super::feed::{Key, Update};
@@ -19,6 +19,7 @@ const ESSENTIAL: [&str; 4] = ["Pod", "Node", "Deployment", "ReplicaSet"];
 const STRAGGLING: Duration = Duration::from_secs(60);
 /// A pod's Event may arrive before the pod does.
 const EVENT_LEAD: Duration = Duration::from_secs(30);
+const SCHEDULING: [&str; 2] = ["Scheduled", "FailedScheduling"];
 
 pub struct View {
     snapshot: Snapshot,
@@ -147,7 +148,7 @@ impl View {
 
     /// The cluster at this moment, with `logs` as they were last read.
     pub fn snapshot(&mut self, logs: &Snapshot) -> &Snapshot {
-        self.forget_events_of_deleted_pods();
+        self.forget_past_events();
         let snapshot = &mut self.snapshot;
         snapshot.captured = Some(Timestamp::now());
         snapshot.events = self.events.values().map(|(event, _)| event.clone()).collect();
@@ -165,17 +166,19 @@ impl View {
         snapshot
     }
 
-    /// Events outlive their pods by hours, and would pile up while pods come and go.
-    fn forget_events_of_deleted_pods(&mut self) {
-        let is_orphan = |(event, seen): &(Event, Instant)| {
-            let (namespace, name) = (event.about.namespace.as_deref(), event.about.name.as_deref());
-            event.about.kind.as_deref() == Some("Pod")
-                && seen.elapsed() > EVENT_LEAD
-                && self.snapshot.pods.get(namespace, name.unwrap_or_default()).is_none()
+    /// Events outlive by hours the pods, and the scheduling, that they tell of.
+    fn forget_past_events(&mut self) {
+        let is_past = |(event, seen): &(Event, Instant)| {
+            let About { kind, namespace, name, .. } = &event.about;
+            let (Some("Pod"), Some(name)) = (kind.as_deref(), name) else { return false };
+            match self.snapshot.pods.get(namespace.as_deref(), name) {
+                Some(pod) => pod.node.is_some() && SCHEDULING.contains(&event.reason.as_str()),
+                None => seen.elapsed() > EVENT_LEAD,
+            }
         };
-        let orphans: Vec<_> = self.events.extract_if(.., |_, event| is_orphan(event)).collect();
+        let past: Vec<_> = self.events.extract_if(.., |_, event| is_past(event)).collect();
         for feed in self.feeds.iter_mut().filter(|feed| feed.listing.kind.name == "Event") {
-            for (key, _) in &orphans {
+            for (key, _) in &past {
                 feed.known.remove(key);
             }
         }
@@ -262,5 +265,16 @@ mod tests {
         view.events.values_mut().for_each(|(_, seen)| *seen -= 2 * EVENT_LEAD);
         assert_eq!(view.snapshot(&Snapshot::default()).events.len(), 1);
         assert_eq!(view.feeds[EVENTS].known.len(), 1);
+    }
+
+    #[test]
+    fn the_schedulers_events_are_held_only_until_their_pod_has_a_node() {
+        let mut view = view();
+        view.events.values_mut().for_each(|(event, _)| event.reason = "FailedScheduling".into());
+        let bound =
+            json!({"metadata": {"name": "a", "namespace": "shop"}, "spec": {"nodeName": "n"}});
+        view.apply(PODS, Update::Put((Some("shop".into()), "a".into()), bound.to_string().into()));
+        let events = &view.snapshot(&Snapshot::default()).events;
+        assert!(matches!(&events[..], [only] if only.about.name.as_deref() == Some("b")));
     }
 }

@@ -6,7 +6,6 @@ use std::{
 
 use tracing_subscriber::{filter::LevelFilter, filter::Targets, prelude::*};
 use unstick_cluster::{
-    block_on,
     repair::{DEFAULT_NAMESPACE, Settings},
     watch::{self, Options, Policy},
 };
@@ -56,14 +55,14 @@ impl Args {
             ..Settings::new(format!("unstick watch on {pod}, process {}", std::process::id()))
         };
         log_as_json();
-        block_on(watch::run(Options {
+        watch::run(Options {
             cluster: self.cluster.options(),
             policy,
             repairs,
             listen: SocketAddr::new(self.address, self.port),
             diagnose: Box::new(move |snapshot| config.diagnose(snapshot).report),
             mask: unstick_report::mask_secrets,
-        }))?;
+        })?;
         Ok(Outcome::Well)
     }
 }
