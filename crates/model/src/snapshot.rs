@@ -15,6 +15,8 @@ pub struct Snapshot {
     pub client: Option<Client>,
     /// Read from a live cluster, so a repair may follow.
     pub live: bool,
+    /// Gathered by a tool that takes everything, the harmless with the rest.
+    pub collected: bool,
 
     pub cluster_version: Option<ClusterVersion>,
     pub operators: Store<Operator>,
@@ -123,6 +125,7 @@ impl Snapshot {
         self.latest = self.latest.max(later.latest);
         self.client = self.client.or(later.client);
         self.live |= later.live;
+        self.collected |= later.collected;
         if let Some(version) = later.cluster_version {
             self.add_cluster_version(version);
         }

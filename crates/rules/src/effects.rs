@@ -155,7 +155,7 @@ pub const VOTER_LOST: &[Effect] = &[
     causes(
         "node.update-held",
         Join::Cluster,
-        "with no voter to spare, the guard budget refuses this drain",
+        "with no voter to spare, the guard budget refuses its drain; it is a victim, so do not drain or reboot it",
     )
     .to(Mark::Draining),
     causes(

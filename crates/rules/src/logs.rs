@@ -60,8 +60,8 @@ fn request(pod: &Pod, container: &str, previous: bool) -> LogRequest {
 fn asks_for_the_previous_log_of_a_crashing_container_only() {
     let pod = |name: &str, ready: bool, state: &str| {
         format!(
-            "kind: Pod\nmetadata: {{name: {name}, namespace: shop}}\nspec: {{nodeName: n1}}\nstatus:\n  \
-             phase: Running\n  containerStatuses:\n  - {{name: app, ready: {ready}, restartCount: 9, state: {state}}}\n---\n"
+            "kind: Pod\nmetadata:\n  name: {name}\n  namespace: shop\nspec:\n  nodeName: n1\nstatus:\n  phase: Running\n  \
+             containerStatuses:\n  - name: app\n    ready: {ready}\n    restartCount: 9\n    state: {state}\n---\n"
         )
     };
     let text = pod("sick", false, "{waiting: {reason: CrashLoopBackOff}}")

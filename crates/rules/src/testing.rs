@@ -64,7 +64,10 @@ pub fn fires(rule: &Rule, text: &str, naming: &str) -> Finding {
     let diagnosis = diagnose(text);
     let first = diagnosis.with_role(Role::Root).next();
     let root = first.filter(|root| root.id == rule.id).unwrap_or_else(|| panic!("{diagnosis:#?}"));
-    assert!(format!("{} {}", root.key, root.summary).contains(naming), "{root:#?}");
+    assert!(
+        format!("{} {}", root.key, root.summary).to_lowercase().contains(&naming.to_lowercase()),
+        "{root:#?}"
+    );
     assert!(!root.evidence.is_empty(), "{root:#?}");
     root.clone()
 }

@@ -64,11 +64,14 @@ pub static ALL: &[&Rule] = &[
     &update::overrides_set::RULE,
     &update::signature_unverified::RULE,
     &workload::oom_killed::RULE,
+    &api::apply_rejected::RULE,
+    &update::version_not_in_channel::RULE,
     &network::cni_down::RULE,
     &node::not_ready::RULE,
     &etcd::member_down::RULE,
     &staticpod::installer_failed::RULE,
     &workload::crash_loop::RULE,
+    &update::kubeadm_preflight::RULE,
 ];
 
 #[test]

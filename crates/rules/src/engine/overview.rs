@@ -1,5 +1,7 @@
 //! What the report says of the cluster apart from its faults: versions, phase, coverage, history.
 
+use std::collections::BTreeSet;
+
 use unstick_model::{
     Change, Cluster, Coverage, Meta, Moment, OperatorState, Subject, Voice, words,
 };
@@ -15,13 +17,17 @@ pub fn cluster(facts: &Facts) -> Cluster {
     let object = snapshot.cluster_version.as_ref();
     let announced = facts.any_of(&[Sign::WorkingTowards, Sign::UnableToApply]);
     let refused = facts.signals(Sign::ReleaseRefused).find_map(|signal| signal.name.as_deref());
+    let at: BTreeSet<_> =
+        snapshot.operators.iter().filter_map(|operator| words(&operator.version)).collect();
+    let (from, to) = versions_in_passing(facts, &at).filter(|_| object.is_none()).unzip();
     let target = (object.and_then(|object| words(&object.desired)))
         .filter(|_| facts.release_is_rolling_out())
         .or(announced.iter().find_map(|signal| signal.name.as_deref()))
-        .or(refused);
-    let lagging = snapshot.operators.iter().filter_map(|operator| words(&operator.version));
+        .or(refused)
+        .or(to);
     let version = (object.and_then(|object| words(&object.version)))
-        .or_else(|| only(lagging.filter(|version| Some(*version) != target)));
+        .or_else(|| only(at.iter().copied().filter(|version| Some(*version) != target)))
+        .or(from);
     let applied = announced.iter().find_map(|signal| signal.counts);
     let percent = applied.and_then(|(done, all)| done.saturating_mul(100).checked_div(all));
     let updated = snapshot.pools.iter().filter_map(|pool| pool.updated);
@@ -34,6 +40,19 @@ pub fn cluster(facts: &Facts) -> Cluster {
         nodes_updated: updated.reduce(u32::saturating_add),
         captured: snapshot.now().map(|now| now.to_string()),
     }
+}
+
+/// Without a ClusterVersion: operators at two versions, or the reporter's word while one is unwell.
+fn versions_in_passing<'a>(facts: &'a Facts, at: &BTreeSet<&'a str>) -> Option<(&'a str, &'a str)> {
+    let numbers = |version: &&str| {
+        version.split(['.', '-']).map(|part| part.parse::<u64>().ok()).collect::<Vec<_>>()
+    };
+    let mixed = at.iter().copied().min_by_key(numbers).zip(at.iter().copied().max_by_key(numbers));
+    let reported = facts
+        .signals(Sign::ReportedUpdate)
+        .filter_map(|s| s.detail.as_deref().zip(s.name.as_deref()));
+    let fitting = reported.filter(|(from, to)| at.contains(from) || at.contains(to));
+    mixed.filter(|_| at.len() == 2).or(only(fitting).filter(|_| !facts.is_calm()))
 }
 
 fn phase(facts: &Facts) -> Option<String> {

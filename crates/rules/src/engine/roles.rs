@@ -50,8 +50,18 @@ pub fn cast(facts: &Facts, items: &[Item], chain: &Chain) -> Cast {
     cast.roots.extend(faults.iter().filter(|fault| !explained.contains(fault)));
     cast.leads.extend(cast.roots.iter().filter(|root| weights[**root] == Weight::Lead));
     cast.roles.extend(cast.roots.iter().map(|root| (*root, Role::Root)));
-    let shown = |i: &usize| items[*i].standing != Standing::Echo || is_fault(i);
-    cast.roles.extend(explained.into_iter().filter(shown).map(|effect| (effect, Role::Effect)));
+    // That a workload with a named fault is not ready goes without saying.
+    let faulty: BTreeSet<_> = (faults.iter().chain(&explained))
+        .filter(|i| {
+            items[**i].rule.is_cause() && (items[**i].standing != Standing::Echo || is_fault(i))
+        })
+        .map(|i| &items[*i].draft.subject)
+        .collect();
+    let obvious = |i: &usize| {
+        items[*i].rule.id == "workload.not-ready" && faulty.contains(&items[*i].draft.subject)
+    };
+    let shown = |i: &usize| (items[*i].standing != Standing::Echo || is_fault(i)) && !obvious(i);
+    cast.roles.extend(explained.iter().copied().filter(shown).map(|effect| (effect, Role::Effect)));
 
     // Of a bystander and its own effects, only the first is worth a line.
     let aside =
@@ -59,7 +69,7 @@ pub fn cast(facts: &Facts, items: &[Item], chain: &Chain) -> Cast {
     let of_bystanders: BTreeSet<_> = aside.flat_map(|i| &below[i]).collect();
     for (at, item) in items.iter().enumerate() {
         let role = match item.standing {
-            _ if cast.roles.contains_key(&at) => continue,
+            _ if cast.roles.contains_key(&at) || explained.contains(&at) => continue,
             Standing::Lasting if matters(at) => Role::Unexplained,
             Standing::Lasting if of_bystanders.contains(&at) => continue,
             Standing::Lasting | Standing::Latent | Standing::Forecast => Role::Warning,

@@ -37,8 +37,8 @@ pub struct Message<'a> {
     pub echo: bool,
 }
 
-pub fn gather<'a>(snapshot: &'a Snapshot, clock: Clock<'a>) -> Vec<Message<'a>> {
-    let mut all = Gatherer { snapshot, clock, messages: Vec::new() };
+pub fn gather<'a>(snapshot: &'a Snapshot, clock: Clock<'a>, wholesale: bool) -> Vec<Message<'a>> {
+    let mut all = Gatherer { snapshot, clock, wholesale, messages: Vec::new() };
     all.cluster();
     all.machines();
     all.workloads();
@@ -88,6 +88,7 @@ fn reports_trouble(condition: &Condition) -> bool {
 struct Gatherer<'a> {
     snapshot: &'a Snapshot,
     clock: Clock<'a>,
+    wholesale: bool,
     messages: Vec<Message<'a>>,
 }
 
@@ -201,20 +202,28 @@ impl<'a> Gatherer<'a> {
     }
 
     fn events(&mut self) {
-        let events = &self.snapshot.events;
-        let ended: BTreeSet<_> = (events.iter().filter(|event| !event.warning))
-            .map(|event| (event.about.name.as_deref(), event.reason.as_str()))
+        let snapshot = self.snapshot;
+        let abouts = crate::signals::objects_of(&snapshot.events);
+        let events = || snapshot.events.iter().zip(&abouts);
+        let ended: BTreeSet<_> = (events().filter(|(event, _)| !event.warning))
+            .map(|(event, about)| (about.name.as_deref(), event.reason.as_str()))
             .collect();
-        for event in events.iter().filter(|event| event.warning || event.reason == "BackOff") {
+        // With nothing else to go by, an event that someone chose to paste is what worries them.
+        let alone =
+            !self.wholesale && snapshot.cluster_version.is_none() && snapshot.operators.is_empty();
+        for (event, about) in
+            events().filter(|(event, _)| event.warning || event.reason == "BackOff")
+        {
             let end = match event.reason.as_str() {
-                "FailedScheduling" => "Scheduled",
-                "FailedAttachVolume" => "SuccessfulAttachVolume",
-                _ => "",
+                "FailedScheduling" => Some("Scheduled"),
+                "FailedAttachVolume" => Some("SuccessfulAttachVolume"),
+                "FailedCreatePodSandBox" | "NetworkNotReady" => Some("AddedInterface"),
+                _ => None,
             };
-            let ended = !end.is_empty() && ended.contains(&(event.about.name.as_deref(), end));
-            let last = self.clock.age(event.last);
-            let troubled = self.is_troubled(&event.about, Some(event));
-            if ended || !troubled.unwrap_or(!last.reaches(patience::RECENT)) {
+            let ended = end.is_some_and(|end| ended.contains(&(about.name.as_deref(), end)));
+            let old = self.clock.age(event.last).reaches(patience::RECENT) && !alone;
+            let troubled = self.is_troubled(about, Some(event));
+            if ended || !troubled.unwrap_or(!(old && self.wholesale)) {
                 continue;
             }
             let mut age = self.clock.age(event.first.or(event.last));
@@ -223,10 +232,10 @@ impl<'a> Gatherer<'a> {
             self.messages.push(Message {
                 texts: vec![&event.message],
                 speaker: Speaker::Event,
-                site: Site::of(&event.about),
+                site: Site::of(about),
                 age,
                 time: event.last,
-                echo: troubled.is_none() && super::is_wholesale(self.snapshot),
+                echo: troubled.is_none() && (self.wholesale || old),
             });
         }
     }

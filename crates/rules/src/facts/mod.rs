@@ -34,7 +34,7 @@ pub struct Facts<'a> {
 
 impl<'a> Facts<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
-        let clock = Clock::new(snapshot);
+        let (clock, wholesale) = (Clock::new(snapshot), is_wholesale(snapshot));
         let mut pods: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for pod in snapshot.pods.iter() {
             let workload = workload_of(pod);
@@ -44,9 +44,9 @@ impl<'a> Facts<'a> {
             snapshot,
             clock,
             pace: Pace::Unknown,
-            wholesale: is_wholesale(snapshot),
+            wholesale,
             openshift: is_openshift(snapshot),
-            signals: signals::read(snapshot, clock, &messages::gather(snapshot, clock)),
+            signals: signals::read(snapshot, clock, &messages::gather(snapshot, clock, wholesale)),
             pods,
         };
         facts.pace = facts.judge_pace();
@@ -154,10 +154,15 @@ impl<'a> Facts<'a> {
 }
 
 fn is_wholesale(snapshot: &Snapshot) -> bool {
-    let typed = snapshot.lines.iter().any(|line| line.context.voice != Voice::Log);
-    let whole_lists = snapshot.pods.iter().any(|pod| pod.whole) && snapshot.pods.len() > 20;
-    let whole_status = snapshot.cluster_version.as_ref().is_some_and(|version| version.whole);
-    snapshot.live || whole_lists || (whole_status && snapshot.client.is_none() && !typed)
+    const MORE_THAN_ANYONE_READS: usize = 20;
+    let typed = snapshot.client.is_some()
+        || snapshot.lines.iter().any(|line| line.context.voice != Voice::Log);
+    let whole_status = snapshot.cluster_version.as_ref().is_some_and(|version| version.whole)
+        || (snapshot.lists_all("Node", None) && snapshot.nodes.iter().any(|node| node.whole));
+    snapshot.live
+        || snapshot.collected
+        || (whole_status && !typed)
+        || snapshot.pods.iter().filter(|pod| pod.whole).count() > MORE_THAN_ANYONE_READS
 }
 
 fn is_openshift(snapshot: &Snapshot) -> bool {

@@ -79,6 +79,9 @@ pub(super) const PATTERNS: &[Pattern] = &[
         let elsewhere = has_any(hit.just_after(200), &["not found in the", "unknown channel"]);
         (!elsewhere).then(|| signal.detailed(Some(clause(error))))
     }),
+    pattern(Sign::VersionNotInChannel, &[" not found in the \""]).read(|hit, signal| {
+        hit.just_after(60).contains("channel").then(|| signal.named(word(hit.after)))
+    }),
     pattern(Sign::GraphUnreachable, &["RemoteFailed", "ResponseFailed", "ResponseInvalid"]),
     pattern(
         Sign::KubeletSkew,
@@ -111,7 +114,9 @@ fn awaited_operators(hit: &Hit, signal: Signal) -> Vec<Signal> {
         || hit.phrase.starts_with("luster") && *signal.speaker() == Speaker::Output;
     let mut names = Vec::new();
     let mut rest = hit.after;
-    while let Some(name) = word(rest).filter(|name| is_name(name) && rest.starts_with(name)) {
+    while let Some(name) = word(rest)
+        .filter(|name| is_name(name) && rest.starts_with(name) && !matches!(*name, "are" | "have"))
+    {
         names.push(name);
         rest = &rest[name.len()..];
         let Some(more) = rest.strip_prefix(", ") else { break };

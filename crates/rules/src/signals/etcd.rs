@@ -24,6 +24,10 @@ pub(super) const PATTERNS: &[Pattern] = &[
     pattern(Sign::MemberUnhealthy, &["Unhealthy etcd member found: "]).read(|hit, signal| {
         Some(signal.at(Site::of_node(word(hit.after).filter(|name| !name.starts_with(PENDING))?)))
     }),
+    pattern(Sign::MemberUnhealthy, &["etcd member "]).read(|hit, signal| {
+        let (id, state) = hit.after.split_once(' ')?;
+        state.starts_with("is not healthy").then(|| signal.at(Site::default()).named(Some(id)))
+    }),
     pattern(Sign::MemberUnhealthy, &["etcdMembersDown"]),
     pattern(Sign::MemberUnstarted, &[PENDING])
         .read(|hit, signal| Some(signal.at(Site::default()).named(word(hit.after)))),

@@ -74,7 +74,14 @@ impl<'a> Hit<'a> {
             .or_else(|| word_after(self.around, " node=\""));
         site.node = node.filter(|node| is_name(node)).map(Into::into).or(site.node.take());
 
-        if let Some((namespace, pod)) = word_after(self.around, " pod=\"").and_then(namespaced) {
+        // The kubelet writes `NAMESPACE/POD`, and in older messages `POD_NAMESPACE(uid)`.
+        let underscored = |marker| {
+            word_after(self.after, marker)?.split_once('_').map(|(pod, namespace)| (namespace, pod))
+        };
+        let pod = word_after(self.around, " pod=\"")
+            .and_then(namespaced)
+            .or_else(|| [" in pod ", "(pod: ", " pod="].into_iter().find_map(underscored));
+        if let Some((namespace, pod)) = pod {
             *site = Site { node: site.node.take(), ..Site::of_pod(Some(namespace), pod) };
         } else if let Some(pod) = word_after_last(self.before, "Pod \"").filter(|pod| is_name(pod))
         {
@@ -124,11 +131,20 @@ pub fn word_after_last<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
 /// The start of `text`, short enough to quote in a summary.
 pub fn clause(text: &str) -> &str {
     const LONGEST: usize = 140;
-    let end = [" : exit status", "\", ", "\"]", "\" logger=", " I0", " I1", " goroutine "]
-        .iter()
-        .filter_map(|end| text.find(end))
-        .min()
-        .unwrap_or(text.len());
+    let end = [
+        " : exit status",
+        "\", ",
+        "\"]",
+        "\" logger=",
+        " I0",
+        " I1",
+        " goroutine ",
+        " NodeInstallerDegraded:",
+    ]
+    .iter()
+    .filter_map(|end| text.find(end))
+    .min()
+    .unwrap_or(text.len());
     let cut = text.floor_char_boundary(end.min(LONGEST));
     let whole_words = if cut < end { text[..cut].rfind(' ').unwrap_or(cut) } else { cut };
     text[..whole_words].trim_matches(|c: char| c.is_whitespace() || "\"'.,:".contains(c))

@@ -34,6 +34,7 @@ pub(super) const PATTERNS: &[Pattern] = &[
             "had condition: [DiskPressure]",
             "low on resource: ephemeral-storage",
             "low on resource: inodes",
+            "low on resource: [DiskPressure]",
             "ttempting to reclaim ephemeral-storage",
             "ailed to garbage collect required amount of images",
             "taint {node.kubernetes.io/disk-pressure",
@@ -49,12 +50,10 @@ pub(super) const PATTERNS: &[Pattern] = &[
             hit.near(&["nodes", "leases", "csidrivers", "kubelet"]).then_some(signal)
         })
         .in_host_logs(),
-    pattern(Sign::CrashLoop, &["Back-off restarting failed container"]),
-    pattern(Sign::CrashLoop, &[" restarting failed container="]).read(|hit, signal| {
-        let (pod, namespace) = word_after(hit.after, "pod=")?.split_once('_')?;
-        let node = signal.site.node.clone();
-        Some(signal.at(Site { node, ..Site::of_pod(Some(namespace), pod) }))
-    }),
+    pattern(
+        Sign::CrashLoop,
+        &["Back-off restarting failed container", " restarting failed container="],
+    ),
     pattern(Sign::Fatal, &["panic: ", "fatal error: ", "level=fatal ", "command failed"])
         .read(|hit, signal| Some(signal.detailed(Some(clause(hit.onward)))))
         .in_pod_logs(),

@@ -64,7 +64,8 @@ pub(super) const PATTERNS: &[Pattern] = &[
     .read(|hit, signal| {
         let error = hit.after.rsplit_once("error: ").map(|(_, error)| clause(error));
         // The daemon announces its own retries; only giving up counts.
-        (!hit.just_after(300).contains("(will retry)")).then(|| signal.detailed(error))
+        (!hit.near(&["(will retry)"]) || hit.near(&["Marking Degraded", "is reporting"]))
+            .then(|| signal.detailed(error))
     })
     .in_pod_logs(),
     pattern(Sign::OsUpdateFailed, &["expected target osImageURL"])

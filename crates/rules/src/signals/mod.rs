@@ -8,6 +8,7 @@ mod etcd;
 mod hit;
 mod host;
 mod images;
+mod kubeadm;
 mod kubelet;
 mod machine_config;
 mod network;
@@ -23,6 +24,7 @@ use std::{collections::BTreeMap, rc::Rc, sync::LazyLock};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use hit::Hit;
+pub use scheduler::objects_of;
 pub use sign::Sign;
 use unstick_model::{Evidence, LogNeeds, Moment, Snapshot};
 
@@ -38,6 +40,7 @@ const COMPONENTS: &[&[Pattern]] = &[
     etcd::PATTERNS,
     host::PATTERNS,
     images::PATTERNS,
+    kubeadm::PATTERNS,
     kubelet::PATTERNS,
     machine_config::PATTERNS,
     network::PATTERNS,
@@ -242,6 +245,11 @@ fn in_message(message: &Message, index: usize) -> Vec<Signal> {
             }
         }
         if message.speaker == Speaker::Reporter {
+            signals.extend(reporter::update_in(&plain).map(|(from, to)| {
+                let signal =
+                    Signal::of(Sign::ReportedUpdate, message, index, text.origin.cite_phrase(from));
+                signal.named(Some(to)).detailed(Some(from))
+            }));
             signals.extend(reporter::read(&plain).into_iter().map(|statement| {
                 let evidence = text.origin.cite_phrase(statement.words);
                 Signal::of(statement.sign, message, index, evidence).on_node(statement.node)

@@ -21,6 +21,7 @@ pub(super) const PATTERNS: &[Pattern] = &[
         ],
     )
     .in_host_logs(),
+    pattern(Sign::PluginDown, &["failed to run ovnkube", "Failed to start sdn"]).in_pod_logs(),
     // `lookup NAME on ADDRESS:53: ANSWER`
     pattern(Sign::LookupFailed, &["lookup "])
         .read(|hit, signal| {

@@ -39,6 +39,8 @@ const STUCK: &[&str] =
     &[" stuck", " hang", " hung", " stall", "not moved", "not moving", "no progress"];
 const UNCHANGED: &[&str] =
     &[" same ", " like this", " sits ", " sitting", " waiting on", " blocked"];
+const CANNOT_UPDATE: &[&str] =
+    &["cannot up", "can't up", "unable to up", "no updates", "no update is"];
 const PAST: &[&str] = &[" was ", " were ", " had been ", "not stuck", " seem", " look"];
 const LONG: &[&str] = &[
     " hours",
@@ -73,6 +75,8 @@ pub fn read(text: &str) -> Vec<Statement<'_>> {
         let node = node_in(sentence);
         state(Sign::BridgeMissing, bridge_is_missing(&lower), node);
         state(Sign::ApiUnreachable, api_is_unreachable(&lower), None);
+        state(Sign::BridgeSetupFailed, bridge_unit_fails(&lower), node);
+        state(Sign::ReportedRefusal, has_any(&lower, CANNOT_UPDATE), None);
         let stuck = has_any(&lower, STUCK) && !has_any(&lower, PAST);
         let unchanged = has_any(&lower, UNCHANGED) && !has_any(&lower, PAST);
         state(Sign::ReportedStandstill, stuck, None);
@@ -145,10 +149,32 @@ fn bridge_is_missing(sentence: &str) -> bool {
     match lacks {
         Some(start) => asserted(start) && !has_any(after, &["problem", "issue", "error"]),
         None => {
-            let clause = before.rsplit(" and ").next().unwrap_or(before);
+            let clause = format!("{before} ");
+            let clause = clause.rsplit(" and ").next().unwrap_or_default();
             asserted(clause) && absent.iter().any(|words| predicate.starts_with(words))
         }
     }
+}
+
+fn bridge_unit_fails(sentence: &str) -> bool {
+    let predicate = sentence
+        .split_once(" ovs-configuration ")
+        .map(|(_, rest)| rest.trim_start_matches("service "));
+    predicate.is_some_and(|rest| {
+        ["fail", "is failing", "has failed"].iter().any(|verb| rest.starts_with(verb))
+    })
+}
+
+/// `4.15.2 -> 4.16.1`, `from 4.15.2 to 4.16.1` or `4.15.2 upgrade to 4.16.1`, in full versions.
+pub fn update_in(text: &str) -> Option<(&str, &str)> {
+    let is_version =
+        |word: &&str| word.starts_with(char::is_numeric) && word.matches('.').count() == 2;
+    [" -> ", " → ", " > ", " upgrade to ", " to "].iter().find_map(|arrow| {
+        text.match_indices(arrow).find_map(|(at, _)| {
+            let from = Some(last_word(&text[..at])).filter(is_version)?;
+            Some((from, word(&text[at + arrow.len()..]).filter(is_version)?))
+        })
+    })
 }
 
 fn api_is_unreachable(sentence: &str) -> bool {

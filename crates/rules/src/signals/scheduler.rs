@@ -1,5 +1,7 @@
 //! kube-scheduler: `0/N nodes are available: a REASON, b REASON. preemption: …`.
 
+use unstick_model::{About, Event};
+
 use super::{Pattern, Sign, Signal, hit::*, pattern};
 
 pub(super) const PATTERNS: &[Pattern] = &[
@@ -33,6 +35,9 @@ const EXCLUSIONS: &[(&str, &str)] = &[
 fn refusal(hit: &Hit, signal: Signal) -> Vec<Signal> {
     let total = last_word(hit.before).strip_prefix("0/").and_then(|total| total.parse().ok());
     let ends = ["preemption:", "no new claims", "Make sure", "nodes are available"];
+    if last_word(hit.before.trim_end().rsplit_once(' ').unwrap_or_default().0) == "preemption" {
+        return Vec::new();
+    }
     let end = ends.iter().filter_map(|end| hit.after.find(end)).min();
     let reasons = &hit.after[..end.unwrap_or(hit.after.len())];
 
@@ -64,4 +69,34 @@ fn refusal(hit: &Hit, signal: Signal) -> Vec<Signal> {
         }
     }
     signals
+}
+
+/// Whom each event is about. `describe` output that was cut names its pod only in the scheduler's
+/// `Successfully assigned NAMESPACE/POD to NODE`, which also gives the pod's node.
+pub fn objects_of(events: &[Event]) -> Vec<About> {
+    let line = |event: &Event| event.message.origin.line().unwrap_or(0);
+    let one_table =
+        |a: &Event, b: &Event| a.about.name == b.about.name && line(a).abs_diff(line(b)) < 12;
+    let tables = events.chunk_by(one_table).flat_map(|table| {
+        let assigned = table.iter().find_map(|event| {
+            let (pod, node) =
+                event.message.strip_prefix("Successfully assigned ")?.split_once(" to ")?;
+            Some((namespaced(pod)?, word(node)?))
+        });
+        table.iter().map(move |event| match assigned {
+            Some(((namespace, pod), node))
+                if event.about.name.as_deref().is_none_or(|name| name == pod) =>
+            {
+                About {
+                    kind: Some("Pod".into()),
+                    namespace: Some(namespace.into()),
+                    name: Some(pod.into()),
+                    node: Some(node.into()),
+                    container: None,
+                }
+            }
+            _ => event.about.clone(),
+        })
+    });
+    tables.collect()
 }

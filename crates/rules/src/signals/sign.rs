@@ -72,6 +72,7 @@ pub enum Sign {
     // etcd and its operator.
     /// `counts`: available, and all members, learners included.
     MembersAvailable,
+    /// `name`: its id, where that is all that is given.
     MemberUnhealthy,
     /// `name`: its address.
     MemberUnstarted,
@@ -133,6 +134,10 @@ pub enum Sign {
     CloudCredentialAnnotation,
     /// `detail`: the error.
     GraphUnreachable,
+    /// `name`: the channel.
+    VersionNotInChannel,
+    /// `name`: the check; `detail`: its error.
+    KubeadmRefused,
     /// `detail`: the nodes.
     KubeletSkew,
 
@@ -166,6 +171,8 @@ pub enum Sign {
     AdmissionDenied,
     /// `name`: the quota.
     QuotaExceeded,
+    /// `name`: `Kind/name`; `detail`: the error.
+    ApplyRejected,
 
     // Storage.
     /// `name`: the volume; `detail`: the pod that holds it.
@@ -176,6 +183,10 @@ pub enum Sign {
     /// A standstill, and hours of it.
     ReportedStall,
     ReportedStandstill,
+    /// An update is wanted, and cannot be had.
+    ReportedRefusal,
+    /// `detail`: the version to leave; `name`: the one to reach.
+    ReportedUpdate,
     PausedOnPurpose,
     Disconnected,
 }

@@ -85,6 +85,7 @@ impl Coverage {
     }
 
     pub fn apply(&self, input: &str, snapshot: &mut Snapshot) {
+        snapshot.collected |= !self.roots.is_empty();
         let openshift =
             snapshot.cluster_version.is_some() || snapshot.lost.contains("ClusterVersion");
         if snapshot.cluster_version.is_some() {

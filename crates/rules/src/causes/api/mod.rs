@@ -1,6 +1,7 @@
 //! What the API server refuses, or cannot serve.
 
 pub mod apiservice_unavailable;
+pub mod apply_rejected;
 pub mod scc_denied;
 pub mod webhook_unavailable;
 

@@ -58,7 +58,11 @@ fn check(facts: &Facts) -> Vec<Draft> {
     let node = kubelet.and_then(|signal| signal.site.node.as_deref());
     let which = match (host, node) {
         _ if !expired.is_empty() => {
-            format!("the certificate of {}", listed(expired.iter().map(|c| &c.name)))
+            format!(
+                "the certificate{} of {}",
+                if expired.len() > 1 { "s" } else { "" },
+                listed(expired.iter().map(|c| &c.name))
+            )
         }
         (_, Some(node)) => format!("the kubelet's certificate on node {node}"),
         (Some(host), _) => format!("the certificate of {host}"),
@@ -66,7 +70,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
     };
     let end = signals.iter().find_map(|signal| signal.detail.as_deref());
     let summary =
-        format!("{which} has expired{}.", end.map(|end| format!(", at {end}")).unwrap_or_default());
+        format!("{which} expired{}.", end.map(|end| format!(" at {end}")).unwrap_or_default());
     let draft = Draft::node(facts, node, summary)
         .suffered_by(&signals)
         .seen(expired.iter().take(3).map(|certificate| certificate.origin.cite()))

@@ -58,8 +58,10 @@ fn check(facts: &Facts) -> Vec<Draft> {
             roster.failing_pods().filter(|pod| node_of(pod) == group.key()).collect();
         let failed = endpoints.iter().filter(|(name, _)| Some(&**name) == group.key());
         let why = if corrupt { ": its data is damaged" } else { "" };
-        let summary =
-            format!("etcd member {} is not serving{why}.", group.key().unwrap_or("on one node"));
+        let summary = format!(
+            "etcd member {} is not serving{why}.",
+            group.key().or(group.name()).unwrap_or("on one node")
+        );
         let mut draft = group
             .node_draft(facts, summary)
             .seen(

@@ -50,7 +50,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
             "etcd {kind} {} at {address} was added but never started.",
             id.as_deref().unwrap_or(&name)
         );
-        let draft = Draft::new(Subject::new("EtcdMember", None, &name), summary)
+        let draft = Draft::new(Subject::etcd_member("", address), summary)
             .seen(member.map(|member| member.origin.cite()))
             .shown_by(signals)
             .saying(is_stray(&roster, address).then(|| "No voter has that address.".to_owned()))

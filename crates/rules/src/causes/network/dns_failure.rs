@@ -54,7 +54,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
     let phones_home = |signal: &&Signal| {
         matches!(signal.operator(), Some("insights" | "openshift-samples" | "marketplace"))
     };
-    let mut draft = Draft::cluster(format!("{names} cannot be resolved: {why}."))
+    let mut draft = Draft::cluster(format!("lookups of {names} fail: {why}."))
         .suffered_by(&signals)
         .with("host", hosts.first().copied())
         .with("upstream", upstream)

@@ -50,7 +50,14 @@ pub struct Refused<'a> {
 }
 
 pub fn refused<'a>(facts: &'a Facts, sign: Sign) -> Vec<Refused<'a>> {
-    let groups = by_workload(facts.signals(sign), [], facts.workloads_in(&["Pending"]));
+    let mut suspects = facts.workloads_in(&["Pending"]);
+    if suspects.is_empty() {
+        let deployments = facts.snapshot.deployments.iter();
+        suspects.extend(
+            deployments.map(|d| WorkloadId::new("Deployment", d.namespace.as_deref(), &d.name)),
+        );
+    }
+    let groups = by_workload(facts.signals(sign), [], suspects);
     groups.into_iter().map(|group| Refused::new(facts, group)).collect()
 }
 
@@ -70,7 +77,16 @@ impl<'a> Refused<'a> {
         let (placed, old) = running.partition(|pod| hash.is_none() || pod.template_hash() == hash);
         let deployment =
             id.and_then(|id| facts.snapshot.deployments.get(id.namespace.as_deref(), &id.name));
-        let old_revision = id.and_then(|id| old_revision(facts, id, deployment, hash));
+        // As many nodes repel it as there are replicas, so the refused pod is one more: a surge.
+        let replicas = deployment.and_then(|deployment| deployment.replicas.as_ref());
+        let repelling =
+            group.signals.iter().filter(|s| s.sign == Sign::AntiAffinity).find_map(|s| s.counts);
+        let surplus = replicas.filter(|wanted| {
+            pods.is_empty() && repelling.is_some_and(|(nodes, _)| nodes == wanted.value)
+        });
+        let old_revision = id
+            .and_then(|id| old_revision(facts, id, deployment, hash))
+            .or(surplus.map(|wanted| wanted.cite()));
         Self { group, deployment, pending, old, placed, old_revision }
     }
 

@@ -3,10 +3,12 @@
 pub mod admin_ack_required;
 pub mod cloud_credential_annotation;
 pub mod graph_unreachable;
+pub mod kubeadm_preflight;
 pub mod kubelet_skew;
 pub mod operator_incompatible;
 pub mod overrides_set;
 pub mod signature_unverified;
+pub mod version_not_in_channel;
 
 use crate::{remedy::Line, rule::prelude::*};
 
@@ -46,7 +48,9 @@ fn gate(facts: &Facts, sign: Sign, summary: &str) -> Option<Draft> {
         .shown_by(signals.iter().copied())
         .possible_if(unseen && !refused, "Whether one was requested is not shown.")
         .with("target", requested(facts));
-    (!signals.is_empty()).then(|| draft.standing_if(!refused && !unseen, Standing::Forecast))
+    (!signals.is_empty()).then(|| {
+        draft.standing_if(!refused && (!unseen || is_patch_request(facts)), Standing::Forecast)
+    })
 }
 
 fn requested<'a>(facts: &'a Facts) -> Option<&'a str> {
@@ -59,8 +63,11 @@ fn requested<'a>(facts: &'a Facts) -> Option<&'a str> {
 /// The minor versions that the cluster has and that it was asked for.
 fn minors(facts: &Facts) -> Option<(u32, u32)> {
     let minor = |version: &str| version.split('.').nth(1)?.parse().ok();
-    let current = words(&facts.snapshot.cluster_version.as_ref()?.version)?;
-    Some((minor(current)?, minor(requested(facts)?)?))
+    let Some(object) = &facts.snapshot.cluster_version else {
+        let reported = facts.signals(Sign::ReportedUpdate).next()?;
+        return minor(reported.detail.as_deref()?).zip(minor(reported.name.as_deref()?));
+    };
+    minor(words(&object.version)?).zip(minor(requested(facts)?))
 }
 
 fn is_patch_request(facts: &Facts) -> bool {
@@ -68,8 +75,7 @@ fn is_patch_request(facts: &Facts) -> bool {
 }
 
 fn minor_request_waits(facts: &Facts) -> bool {
-    !facts.release_is_rolling_out()
-        && minors(facts).is_some_and(|(current, wanted)| wanted > current)
+    facts.pace == Pace::Idle && minors(facts).is_some_and(|(current, wanted)| wanted > current)
 }
 
 /// Holds a gate's rule to both of its cases.
