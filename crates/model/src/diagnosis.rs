@@ -266,6 +266,8 @@ pub struct CausePage {
     pub title: String,
     /// Paragraphs of Markdown.
     pub explanation: String,
+    /// With placeholders for names.
+    pub remedy: Option<Remedy>,
     /// The most that a machine may do about it.
     pub safety: Safety,
     /// The ids of what it can lead to.

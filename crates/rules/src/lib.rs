@@ -35,6 +35,11 @@ pub fn catalogue() -> Vec<CausePage> {
     pages
 }
 
+/// The pages of the findings that are never a root.
+pub fn symptoms() -> Vec<CausePage> {
+    symptoms::ALL.iter().map(|rule| rule.page()).collect()
+}
+
 /// The phrases for which readers keep a log line.
 pub fn log_needs() -> LogNeeds<'static> {
     signals::log_needs()

@@ -143,19 +143,11 @@ impl Plan {
         }
     }
 
-    /// Markdown for the catalogue: the plan as it reads on OpenShift with nothing filled in.
-    pub fn describe(&self) -> String {
+    /// For the catalogue: the plan as it reads on OpenShift with nothing filled in.
+    pub fn in_general(&self) -> Remedy {
         let mut values = Values::default();
         ["oc", "openshift", "api"].into_iter().for_each(|name| values.set(name, "oc"));
-        let remedy = self.remedy(&values);
-        let steps = remedy.steps.iter().enumerate().map(|(index, step)| {
-            let command = step.command.as_ref().map(|command| format!(" `{command}`"));
-            format!("{}. {}{}", index + 1, step.description, command.unwrap_or_default())
-        });
-        let never = remedy.never.iter().map(|never| format!("Never {never}."));
-        let warnings: Vec<_> =
-            [format!("Risk: {}", remedy.risk)].into_iter().chain(never).collect();
-        format!("Repair:\n\n{}\n\n{}", steps.collect::<Vec<_>>().join("\n"), warnings.join(" "))
+        self.remedy(&values)
     }
 }
 

@@ -77,7 +77,7 @@ impl Rule {
         let paragraph = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let mut paragraphs = self.page.split("\n\n").map(paragraph);
         let title = paragraphs.next().unwrap_or_default();
-        let explanation: Vec<_> = paragraphs.chain(self.plan.iter().map(Plan::describe)).collect();
+        let explanation: Vec<_> = paragraphs.collect();
         let mut can_cause: Vec<_> = (self.effects())
             .map(|effect| match effect.target {
                 Target::Finding(id) => id,
@@ -91,6 +91,7 @@ impl Rule {
             id: self.id,
             title,
             explanation: explanation.join("\n\n"),
+            remedy: self.plan.as_ref().map(Plan::in_general),
             safety: self.plan.as_ref().map_or(unstick_model::Safety::Manual, |plan| plan.safety),
             can_cause,
         }

@@ -186,6 +186,7 @@ pub(super) mod tests {
             safety,
             title: String::new(),
             explanation: String::new(),
+            remedy: None,
             can_cause: Vec::new(),
         };
         Policy::parse(text, &[(CAUSE, Safety::Safe), ("mcp.paused", Safety::Confirm)].map(page))

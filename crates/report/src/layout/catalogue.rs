@@ -2,7 +2,7 @@
 
 use unstick_model::{CausePage, Safety};
 
-use super::{counted, safety_word};
+use super::{counted, remedy, safety_word};
 use crate::{Block, Page, Table, Tone};
 
 pub fn catalogue(causes: &[CausePage]) -> Page {
@@ -26,28 +26,23 @@ pub fn catalogue(causes: &[CausePage]) -> Page {
 }
 
 pub fn cause(cause: &CausePage) -> Page {
-    let mut blocks: Vec<_> = cause.explanation.split("\n\n").filter_map(prose).collect();
-    blocks.push(Block::Field("repair", vec![Block::paragraph(who_repairs(cause.safety))]));
+    let paragraphs = cause.explanation.split("\n\n").filter(|text| !text.is_empty());
+    let mut blocks: Vec<_> = paragraphs.map(Block::paragraph).collect();
     if !cause.can_cause.is_empty() {
         blocks.push(Block::Field("leads to", vec![Block::Paragraph(cause.can_cause.join(", "))]));
     }
+    if let Some(general) = &cause.remedy {
+        blocks.push(Block::Field("safety", vec![Block::paragraph(who_repairs(cause.safety))]));
+        blocks.extend(remedy(general));
+        blocks.push(Block::Note("`unstick diagnose` fills in the names in capitals.".into()));
+    }
     Page { tone: Tone::Plain, headline: format!("{}: {}", cause.id, cause.title), blocks }
-}
-
-/// A paragraph or a bulleted list of an explanation.
-fn prose(source: &str) -> Option<Block> {
-    let joined = |text: &str| Block::Paragraph(Vec::from_iter(text.split_whitespace()).join(" "));
-    let source = source.trim();
-    (!source.is_empty()).then(|| match source.strip_prefix("- ") {
-        Some(items) => Block::List(items.split("\n- ").map(|item| vec![joined(item)]).collect()),
-        None => joined(source),
-    })
 }
 
 fn who_repairs(safety: Safety) -> &'static str {
     match safety {
         Safety::Safe => "safe: a machine may apply the repair.",
-        Safety::Confirm => "confirm: a person agrees to it first.",
+        Safety::Confirm => "confirm: a person agrees to the repair first.",
         Safety::Manual => "manual: unstick only advises.",
     }
 }

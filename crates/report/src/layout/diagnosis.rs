@@ -1,6 +1,6 @@
 //! A diagnosis: the verdict, one screen for each cause, and then what is left over.
 
-use unstick_model::{Coverage, Diagnosis, Finding, Role, Verdict};
+use unstick_model::{Coverage, Diagnosis, Finding, Role, Safety, Verdict};
 
 use super::{
     chain::{Chain, Reached, mechanism},
@@ -62,6 +62,11 @@ pub(super) fn cause<'a>(
         blocks.push(Block::Field("explains", [tree].into_iter().chain(rest).collect()));
     }
     blocks.extend(root.remedy.iter().flat_map(remedy));
+    if root.remedy.as_ref().is_some_and(|remedy| remedy.safety != Safety::Manual) {
+        let offer =
+            "with access to the cluster, `unstick fix` plans, applies and verifies the repair";
+        blocks.push(Block::Field("assisted", vec![Block::paragraph(offer)]));
+    }
     if let Some(defect) = &root.known_defect {
         let note = Block::Paragraph(format!("Known in {}: {}", defect.versions, defect.note));
         blocks.push(Block::Field("defect", vec![note, Block::Link(defect.reference.clone())]));
@@ -71,8 +76,10 @@ pub(super) fn cause<'a>(
 }
 
 fn branch(reached: &Reached) -> Branch {
-    let note = mechanism(reached.link);
-    Branch { depth: reached.depth, text: reached.finding.summary.clone(), note }
+    let Finding { id, summary, remedy, .. } = reached.finding;
+    // An effect with a remedy is a cause in its own right, which the reader may want to look up.
+    let text = if remedy.is_some() { format!("{id}: {summary}") } else { summary.clone() };
+    Branch { depth: reached.depth, text, note: mechanism(reached.link) }
 }
 
 fn unexplained(diagnosis: &Diagnosis, detail: Detail) -> Option<Block> {

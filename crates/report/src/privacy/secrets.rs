@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{in_word, runs};
+use super::{hosts::without_extensions, in_word, runs};
 
 /// Whatever follows a name with one of these endings is secret.
 const PASSWORDS: &[&str] = &["password", "passwd", "passphrase", "pwd"];
@@ -118,11 +118,12 @@ fn secret_after(name: &str, text: &str, name_end: usize) -> Option<Range<usize>>
     is_secret.then(|| start..start + value.len())
 }
 
-/// What our own commands, and people, write where a secret belongs.
+/// What our own commands, and people, write where a secret belongs: a variable or a file's name.
 fn is_placeholder(value: &str) -> bool {
     let is_variable =
         |rest: &str| rest.starts_with(['(', '{']) || !rest.contains(char::is_lowercase);
     value.strip_prefix('$').is_some_and(is_variable)
+        || without_extensions(value) != value
         || value.starts_with('<') && value.ends_with('>')
         || matches!(value, "PASSWORD" | "TOKEN" | "true" | "false")
 }
@@ -222,6 +223,7 @@ mod tests {
             "basic authentication failed",
             "oc get secret/pull-secret -n openshift-config",
             "oc logs -p etcd-0",
+            "oc set data secret/pull-secret --from-file=.dockerconfigjson=merged.json",
             "curl --token=$(oc whoami -t) --password <password>",
             "app@sha256:0f1e2d3c4b5a69780f1e2d3c4b5a69780f1e2d3c4b5a69780f1e2d3c4b5a6978",
             "OAuthServerRouteEndpointAccessibleControllerAvailable at https://192.0.2.1:6443/x",

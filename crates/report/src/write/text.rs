@@ -129,8 +129,17 @@ impl Writer {
         }
     }
 
+    /// Without colour, only its indent tells a command from the sentence above it.
     fn tight(&mut self, blocks: &[Block]) {
-        blocks.iter().for_each(|block| self.block(block));
+        let starts_with_prose = matches!(blocks.first(), Some(Block::Paragraph(_)));
+        for block in blocks {
+            match block {
+                Block::Command(command) if starts_with_prose && !command.contains('\n') => {
+                    self.hanging("  ".into(), |writer| writer.command(command));
+                }
+                _ => self.block(block),
+            }
+        }
     }
 
     fn block(&mut self, block: &Block) {
@@ -209,12 +218,22 @@ impl Writer {
             let is_last = index + 1 == top_level.len();
             let (first, rail) = if is_last { ("└─ ", "   ") } else { ("├─ ", "│  ") };
             self.within(self.paint(first, DIM), self.paint(rail, DIM), |writer| {
-                writer.wrapped(&branch.text, PLAIN);
-                if !branch.note.is_empty() {
-                    writer.wrapped(&format!("({})", branch.note), DIM);
-                }
+                writer.branch(branch);
                 writer.tree(children);
             });
+        }
+    }
+
+    /// The note follows on the same line if both fit there.
+    fn branch(&mut self, branch: &Branch) {
+        let (text, note) = (printable(&branch.text), printable(&format!("({})", branch.note)));
+        if branch.note.is_empty() {
+            self.wrapped(&text, PLAIN);
+        } else if display_width(&text) + display_width(&note) < self.room() {
+            self.line(&format!("{text} {}", self.paint(&note, DIM)));
+        } else {
+            self.wrapped(&text, PLAIN);
+            self.wrapped(&note, DIM);
         }
     }
 

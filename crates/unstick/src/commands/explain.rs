@@ -18,7 +18,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Outcome> {
         let id = self.cause.split('/').next().unwrap_or_default();
-        let causes = unstick_rules::catalogue();
+        let causes = [unstick_rules::catalogue(), unstick_rules::symptoms()].concat();
         let Some(cause) = causes.iter().find(|cause| cause.id == id) else {
             return Err(suggest::unknown_cause(id, causes.iter().map(|cause| cause.id)).into());
         };

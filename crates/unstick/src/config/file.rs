@@ -72,15 +72,9 @@ fn ignore_entry(entry: Ignore) -> Result<ignore::Entry, Mistake> {
     })
 }
 
-/// Of causes, and of the symptoms that they lead to.
 fn finding_ids() -> Vec<&'static str> {
-    let causes = unstick_rules::catalogue().into_iter();
-    let mut ids: Vec<_> =
-        causes.flat_map(|cause| [vec![cause.id], cause.can_cause]).flatten().collect();
-    ids.extend(unstick_preflight::OWN_IDS);
-    ids.sort_unstable();
-    ids.dedup();
-    ids
+    let pages = unstick_rules::catalogue().into_iter().chain(unstick_rules::symptoms());
+    pages.map(|page| page.id).chain(unstick_preflight::OWN_IDS.iter().copied()).collect()
 }
 
 fn known_entry(entry: Known) -> Result<known::Entry, Mistake> {
@@ -89,7 +83,7 @@ fn known_entry(entry: Known) -> Result<known::Entry, Mistake> {
         return Err(at(link, "`runbook` must be an http:// or https:// address".into()));
     }
     Ok(known::Entry {
-        message: filled("message", entry.message)?.leak(),
+        message: filled("message", entry.message)?.replace('\n', " ").leak(),
         summary: filled("summary", entry.summary)?,
         runbook: entry.runbook.map(|link| link.value),
     })

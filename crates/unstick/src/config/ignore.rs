@@ -80,7 +80,8 @@ impl Config {
     pub fn review(&self, mut diagnosis: Diagnosis) -> Configured<Diagnosis> {
         let ignored = self.set_aside(&mut diagnosis.findings);
         if ignored.iter().any(|entry| entry.finding.role != Role::Warning) {
-            let (count, said) = (counted(ignored.len(), "finding"), &diagnosis.headline);
+            let named = ignored.iter().filter(|entry| entry.finding.role != Role::Effect);
+            let (count, said) = (counted(named.count(), "finding"), &diagnosis.headline);
             diagnosis.headline = match verdict_left(&diagnosis) {
                 verdict if verdict.is_well() => {
                     format!(

@@ -1,6 +1,6 @@
 //! Looks for the site's own messages in everything that the cluster said.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::OnceLock};
 
 use unstick_model::{LogNeeds, Meta, Object, Snapshot, Store, Text};
 use unstick_report::KnownMessage;
@@ -18,6 +18,17 @@ pub struct Entry {
 }
 
 impl Config {
+    /// Whether a line means anything to the rules or to this site. Readers take a plain function,
+    /// and a process has one configuration.
+    pub fn recogniser(&self) -> fn(&str) -> bool {
+        static MESSAGES: OnceLock<Vec<&str>> = OnceLock::new();
+        MESSAGES.get_or_init(|| self.known.iter().map(|entry| entry.message).collect());
+        |line| {
+            let mut messages = MESSAGES.get().into_iter().flatten();
+            messages.any(|message| line.contains(message)) || unstick_rules::recognises(line)
+        }
+    }
+
     /// The rules' phrases and the site's own.
     pub fn log_needs(&self) -> LogNeeds<'static> {
         let with_known = |phrases: &[&'static str]| -> &'static [&'static str] {

@@ -17,7 +17,7 @@ fn a_version_1_file_ignores_a_cause_with_its_effects_and_says_so() {
 
     let desk = Desk::new().with(".config/unstick/config.yaml", CONFIG_V1);
     let text = desk.run("unstick diagnose ticket.txt").stdout;
-    for shown in ["IGNORED  1 finding", "maintenance window", "https://wiki.example.com/edge-ports"]
+    for shown in ["IGNORED  1 finding", "waits for the", "https://wiki.example.com/edge-ports"]
     {
         assert!(text.contains(shown), "{text}");
     }
@@ -69,7 +69,7 @@ fn each_mistake_gets_its_line() {
         ("subject:", "subjet:", 5, "subjet"),
         ("waits for the maintenance window", "''", 6, "`reason` is empty"),
         ("2999-12-31", "31.12.2999", 7, "not a date"),
-        ("    summary", "\tsummary", 10, "tab"),
+        ("    summary:", "    summary: a:", 10, "mapping"),
         ("https://wiki", "javascript://wiki", 11, "http"),
     ] {
         let ran = diagnose_with(&CONFIG_V1.replace(from, to));
@@ -78,4 +78,13 @@ fn each_mistake_gets_its_line() {
     }
     diagnose_with("ignore:\n  - cause: mcp.paused\n")
         .assert_refused("site.yaml:2: missing field `reason`");
+}
+
+#[test]
+fn a_known_message_is_enough_for_a_paste_to_be_read() {
+    let desk = Desk::new().with("log.txt", "the llama gateway said no\n");
+    let desk = desk.with("site.yaml", "known: [{message: llama gateway, summary: Feed it.}]");
+    desk.run("unstick diagnose log.txt").assert_refused("log.txt");
+    let ran = desk.run("unstick diagnose log.txt --config site.yaml -o json");
+    assert_eq!((ran.code, &ran.json()["known"][0]["summary"]), (1, &"Feed it.".into()));
 }

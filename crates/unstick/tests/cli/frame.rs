@@ -124,3 +124,13 @@ fn as_a_plugin_it_calls_itself_what_the_user_typed() {
         Desk::new().run(r#"ln -s "$(command -v unstick)" oc-unstick && ./oc-unstick demo -h"#);
     assert!(ran.stdout.contains("Usage: oc unstick demo"), "{ran:?}");
 }
+
+#[test]
+fn masking_spoils_no_command_of_the_catalogue() {
+    let remedies = unstick_rules::catalogue().into_iter().filter_map(|cause| cause.remedy);
+    for remedy in remedies {
+        for command in remedy.steps.iter().flat_map(|step| &step.command).chain(&remedy.verify) {
+            assert_eq!(&unstick_report::mask_secrets(command), command);
+        }
+    }
+}

@@ -22,6 +22,8 @@ const HEALTHY: &str = "$ oc get co
 NAME      VERSION   AVAILABLE   PROGRESSING   DEGRADED   SINCE   MESSAGE
 dns       4.18.3    True        False         False      63d
 etcd      4.18.3    True        False         False      63d
+ingress   4.18.3    True        False         False      63d
+storage   4.18.3    True        False         False      63d
 network   4.18.3    True        False         False      63d
 ";
 const CONFIG_V1: &str = include_str!("../fixtures/config-v1.yaml");
