@@ -1,7 +1,6 @@
 //! Streams an archive once. One thread unpacks, and hands the members to others to parse.
 
 use std::{
-    cell::Cell,
     collections::BTreeSet,
     io::{self, Read},
     sync::{
@@ -18,6 +17,7 @@ use super::{
     member,
     piece::{Loss, Piece},
     stream::{self, Format, Lookahead, ReadWith},
+    tar_input::{TarInput, TarWatch},
     zip,
 };
 use crate::{Error, Limit, logs::Tail};
@@ -28,8 +28,8 @@ const MOST_LAYERS: usize = 6;
 const QUEUED_BYTES: u64 = 8 << 20;
 /// What a decompressor may ask for. `xz -9` needs 65 MiB.
 const WINDOW_LOG: u32 = 29;
-/// A tar header with its long name and attributes, which the tar library holds in memory.
-const HEADER_BYTES: u64 = 1 << 20;
+/// More than any tar pads its end with.
+const PADDING_BYTES: u64 = 1 << 20;
 
 pub struct Walk<'t, 's> {
     job: &'s Job<'s>,
@@ -162,38 +162,31 @@ impl<'t, 's> Walk<'t, 's> {
     }
 
     fn tar(&mut self, input: &mut Lookahead<&mut dyn Read>, layer: Layer) -> Result<(), Stop> {
-        let (allowance, ran_out) = (Cell::new(HEADER_BYTES), Cell::new(false));
-        let mut archive = tar::Archive::new(ReadWith(|into: &mut [u8]| {
-            let read = input.read(into)?;
-            ran_out.set(ran_out.get() || read == 0 && !into.is_empty());
-            let left = allowance.get().checked_sub(read as u64);
-            allowance.set(left.ok_or(io::ErrorKind::InvalidData)?);
-            Ok(read)
-        }));
+        let watch = TarWatch::default();
+        let mut archive = tar::Archive::new(TarInput::new(input, &watch));
         let mut members = || -> Result<(), Stop> {
-            for entry in archive.entries()? {
+            for entry in archive.entries_with_seek()? {
                 let mut entry = entry?;
                 let (kind, size) = (entry.header().entry_type(), entry.size());
                 let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
-                allowance.set(u64::MAX);
+                watch.header_bytes.set(None);
                 self.announce(size)?;
                 if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() {
                     self.visit(layer, &name, &mut entry, Some(size))?;
                 } else if !kind.is_dir() && !kind.is_pax_global_extensions() {
                     self.job.add(member::not_a_file(self.member(layer, &name)));
                 }
-                io::copy(&mut entry, &mut io::sink())?;
-                allowance.set(HEADER_BYTES);
+                watch.header_bytes.set(Some(0));
             }
             Ok(())
         };
         match members() {
             // A tar that is whole ends with a block of zeros, not with the end of the file.
-            Ok(()) | Err(Stop::Damaged(_)) if ran_out.get() => {
+            Ok(()) | Err(Stop::Damaged(_)) if watch.ran_out.get() => {
                 Err(io::Error::from(io::ErrorKind::UnexpectedEof).into())
             }
             // The compressor's checksum comes after the padding.
-            Ok(()) => Ok(io::copy(&mut input.take(HEADER_BYTES), &mut io::sink()).map(drop)?),
+            Ok(()) => Ok(io::copy(&mut input.take(PADDING_BYTES), &mut io::sink()).map(drop)?),
             stopped => stopped,
         }
     }

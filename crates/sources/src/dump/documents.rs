@@ -52,6 +52,8 @@ pub fn read(job: &Job, piece: &mut Piece, bytes: &[u8]) {
 /// Records what a document turned out to be: what it lists, or what it lost.
 pub fn note(piece: &mut Piece, found: &Found, error: Option<SyntaxError>) {
     piece.recognised |= found.recognised > 0;
+    // Only `kubectl cluster-info dump` writes typed Lists outside a layout.
+    piece.facts().collected |= found.typed_list;
     piece.heartbeat = piece.heartbeat.max(found.heartbeat);
     let Some(SyntaxError { line, reason, limit }) = error else {
         let listed = listed(piece, found);

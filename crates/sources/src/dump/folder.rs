@@ -34,7 +34,7 @@ pub fn read(job: &Job, folder: &Path) -> Result<Snapshot, Error> {
     let above = folders_above(folder);
     let above: Vec<&str> = above.iter().map(String::as_str).collect();
     let listing = Listing { job, above: &above, found: Mutex::default(), refused: OnceLock::new() };
-    with_threads(|threads| listing.visit(threads, folder, ""));
+    with_threads(0, |threads| listing.visit(threads, folder, ""));
     listing.refused.into_inner().map_or(Ok(()), Err)?;
     let mut found = listing.found.into_inner().unwrap_or_else(PoisonError::into_inner);
     found.sort_by(|a, b| a.member.path.cmp(&b.member.path));
@@ -139,7 +139,7 @@ fn read_files(job: &Job, files: Vec<Found>) -> Result<(), Error> {
     let sizes: Vec<u64> = files.iter().map(size).collect();
     let (done, total) = (&AtomicU64::new(0), sizes.iter().sum());
     let refusals = &Mutex::new(Vec::new());
-    with_threads(|threads| {
+    with_threads(0, |threads| {
         for (index, (found, size)) in files.into_iter().zip(sizes).enumerate() {
             if found.member.role == Role::Unread {
                 job.add(Piece::new(found.member));
@@ -197,7 +197,7 @@ fn read_file(
         Ok(read)
     });
     if member.role == Role::Archive {
-        with_threads(|threads| {
+        with_threads(1, |threads| {
             archive::Walk::new(job, threads).read_nested(&mut input, &member.path, 0)
         })?;
     } else {

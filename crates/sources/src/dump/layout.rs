@@ -296,6 +296,11 @@ fn insights(parts: &[&str]) -> Placed {
         ([.., "insights-operator"], _) if file == "gathers.json" => {
             return Some((Role::Marker, root));
         }
+        (
+            [.., "config", "clusteroperator", group, name]
+            | [.., "config", "clusteroperator", group, name, _],
+            "json",
+        ) => object(kind_called(name).filter(|kind| kind.is_in(group)), None),
         ([.., "config"], "json") => match stem {
             "version" => return Some((one("ClusterVersion"), root)),
             "infrastructure" => one("Infrastructure"),
@@ -327,11 +332,6 @@ fn insights(parts: &[&str]) -> Placed {
         }
         ([.., "config", "pod", namespace], _) => object(Kind::named("Pod"), Some(namespace)),
         ([.., "config", "pdbs"] | [.., "config", "pdbs", _], _) => one("PodDisruptionBudget"),
-        (
-            [.., "config", "clusteroperator", group, name]
-            | [.., "config", "clusteroperator", group, name, _],
-            _,
-        ) => object(kind_called(name).filter(|kind| kind.is_in(group)), None),
         ([.., "config", name] | [.., "config", name @ "machines", _], _) => {
             object(Some(kind_called(name)?), None)
         }

@@ -147,7 +147,7 @@ fn loose_document(job: &Job, piece: &mut Piece, bytes: &[u8]) {
     };
     // If it is not, the parser's account of what is wrong is the more exact one.
     if may_be_a_session && let Ok(snapshot) = paste::read(&piece.member.path, bytes, job.options) {
-        *piece = Piece::new(piece.member.clone());
+        *piece = Piece::new(Member::with_role(&piece.member.path, Role::Text));
         adopt(piece, Ok(snapshot));
     }
 }

@@ -15,13 +15,14 @@ mod member;
 mod merge;
 mod piece;
 mod stream;
+mod tar_input;
 mod zip;
 
 use std::{
     io::Read,
     path::Path,
     sync::{
-        LazyLock, Mutex, OnceLock, PoisonError,
+        Mutex, OnceLock, PoisonError,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
@@ -107,15 +108,13 @@ impl<'o> Job<'o> {
 /// More threads than this wait for the disk or the decompressor, and each holds a file in memory.
 const MOST_THREADS: usize = 8;
 
-/// Runs `work` with threads to spawn on, or on the default ones if no more can be started.
-fn with_threads<'s, T>(work: impl FnOnce(&rayon::Scope<'s>) -> T) -> T {
-    static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        rayon::ThreadPoolBuilder::new().num_threads(cores.min(MOST_THREADS)).build().ok()
-    });
-    match &*POOL {
-        Some(pool) => pool.in_place_scope(work),
-        None => rayon::in_place_scope(work),
+/// Runs `work` with threads to spawn on, leaving `kept_cores` for the work itself.
+fn with_threads<'s, T>(kept_cores: usize, work: impl FnOnce(&rayon::Scope<'s>) -> T) -> T {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = cores.saturating_sub(kept_cores).clamp(1, MOST_THREADS);
+    match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
+        Ok(pool) => pool.in_place_scope(work),
+        Err(_) => rayon::in_place_scope(work),
     }
 }
 
@@ -137,7 +136,7 @@ pub fn read_stream(
         job.report(done, size);
     }));
     if Format::of(&mut input).is_some() {
-        with_threads(|threads| archive::Walk::new(&job, threads).read(&mut input, name))?;
+        with_threads(1, |threads| archive::Walk::new(&job, threads).read(&mut input, name))?;
         return merge::finish(&job, |_| Ok(()));
     }
     let member = Member::lone(name);

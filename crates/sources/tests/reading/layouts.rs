@@ -87,6 +87,8 @@ fn insights_takes_kinds_from_paths() {
         .with("config/clusteroperator/operator.openshift.io/kubeapiserver/cluster.json", named("cluster"))
         .with("config/clusteroperator/operator.openshift.io/network/cluster.json", named("cluster"))
         .with("config/clusteroperator/operator.openshift.io/cloudcredential/cluster.json", r#"{"apiVersion":"operator.openshift.io/v1","name":"cluster","spec":{"credentialsMode":"Manual"}}"#)
+        .with("config/crd/a.json", r#"{"spec":{"group":"a"},"status":{"conditions":[{"type":"A","status":"False"}]}}"#)
+        .with("config/clusteroperator/imageregistry.operator.openshift.io/config/cluster.json", named("cluster"))
         .with("namespaces/shop/pods/vm/launcher.json", r#"{"msg":"a log line"}"#)
         .with("config/machineconfigpools/master.json", named("worker"))
         .with("config/pod/shop/web-0.json", POD_JSON)
@@ -99,10 +101,11 @@ fn insights_takes_kinds_from_paths() {
     assert!(snapshot.lists_all("Node", None) && !snapshot.lists_all("Pod", Some("shop")));
     assert!(
         snapshot.static_pod_operators.named("kube-apiserver").is_some()
-            && snapshot.resources.len() == 1
+            && snapshot.resources.len() == 2
     );
     assert!(snapshot.pools.named("worker").is_some() && snapshot.operators.len() == 1);
     assert_eq!(snapshot.field("CloudCredential", "spec.credentialsMode").unwrap().value, "Manual");
+    assert_eq!(snapshot.lines.len(), 2, "a by-product is no paste");
     let csr = snapshot.csrs.named("c").unwrap();
     assert!(csr.pending.as_ref().unwrap().value && csr.common_name.is_none());
     assert_eq!(snapshot.events[0].about.namespace.as_deref(), Some("shop"));
@@ -119,7 +122,7 @@ const SECTION: &str = "==== START logs for container app of pod shop/web-0 ====\
 fn assert_cluster_info(snapshot: &Snapshot, log_line: u32) {
     assert_eq!(skipped(snapshot), [""; 0]);
     assert!(snapshot.lists_all("Node", None) && snapshot.lists_all("Pod", Some("shop")));
-    assert!(!snapshot.lists_all("Pod", None));
+    assert!(!snapshot.lists_all("Pod", None) && snapshot.collected);
     let [line] = &snapshot.lines[..] else { panic!("{:?}", snapshot.lines) };
     assert_eq!((&*line.text.value, line.text.origin.line()), ("disk full", Some(log_line)));
     assert_eq!(line.context.about.node.as_deref(), Some("n1"));
