@@ -35,7 +35,12 @@ pub fn chain<'a>(diagnosis: &'a Diagnosis, chain: &Chain<'a>) -> Option<Block> {
     for effect in &diagnosis.findings {
         graph.arrows.extend(effect.caused_by.iter().filter_map(|link| {
             let (from, to) = (*placed.get(&link.key)?, *placed.get(&effect.key)?);
-            Some(Arrow { from, to, certain: link.confidence == Confidence::Certain })
+            // Within one cause's tree, a second way to the same effect would only draw a loop.
+            let between = &graph.boxes[from.min(to) + 1..=from.max(to)];
+            let crosses_trees = between.iter().any(|other| other.column == 0);
+            let leads_right = graph.boxes[from].column < graph.boxes[to].column;
+            let certain = link.confidence == Confidence::Certain;
+            (leads_right || crosses_trees).then_some(Arrow { from, to, certain })
         }));
     }
     let title = "from cause to symptom; open a box for its evidence";

@@ -127,7 +127,7 @@ const ROLE_PREFIXES: &[&str] = &[
     "canary-openshift-ingress-canary.apps.",
     "downloads-openshift-console.apps.",
 ];
-const FIELD_ROOTS: &[&str] = &["spec", "status", "metadata", "items", "data"];
+const FIELD_ROOTS: &[&str] = &["spec", "status", "metadata", "items", "data", "io"];
 
 /// `word` without its file extensions: a dump names files after nodes.
 pub fn without_extensions(mut word: &str) -> &str {
@@ -162,7 +162,7 @@ pub fn cluster_domain(host: &str) -> Option<&str> {
     ROLE_PREFIXES.iter().find_map(|prefix| host.strip_prefix(prefix)).filter(|d| d.contains('.'))
 }
 
-/// The node in the name of a static pod or its helpers: `etcd-guard-NODE`, `installer-7-NODE`.
+/// The node in the name of a static pod, its helpers or its Secrets: `etcd-guard-NODE`, `installer-7-NODE`.
 pub fn node_of_pod(pod: &str) -> Option<&str> {
     const PREFIXES: &[&str] = &[
         "etcd-",
@@ -175,7 +175,8 @@ pub fn node_of_pod(pod: &str) -> Option<&str> {
     ];
     let mut rest = PREFIXES.iter().find_map(|prefix| pod.strip_prefix(prefix))?;
     while let Some((part, after)) = rest.split_once('-')
-        && (matches!(part, "guard" | "retry") || part.parse::<u32>().is_ok())
+        && (matches!(part, "guard" | "retry" | "peer" | "serving" | "metrics")
+            || part.parse::<u32>().is_ok())
     {
         rest = after;
     }

@@ -146,7 +146,9 @@ impl PrivateNames {
         for (at, whole) in runs(text, in_word) {
             let (gap, after) = (&text[previous_end..at], &text[at + whole.len()..]);
             let word = hosts::without_extensions(whole.trim_matches(['.', '-', '_']));
-            if is_user(&previous, gap, after) {
+            if is_placeholder(word) || after.starts_with("://") {
+                // Neither `NODE` nor `https` names anything.
+            } else if is_user(&previous, gap, after) {
                 self.add(Kind::User, word);
             } else if is_node(&previous, gap, word) {
                 self.add_node(word);
@@ -154,7 +156,9 @@ impl PrivateNames {
                 self.add_node(node);
             } else if self.ends_with_node(word) {
                 // Only that part is replaced, so that the reader sees which node it is.
-            } else if is_host(&previous, gap) || hosts::is_domain(word) && !is_field(whole, gap) {
+            } else if is_host(&previous, gap, after)
+                || hosts::is_domain(word) && !is_field(whole, gap)
+            {
                 self.add_host(Kind::Host, word);
             }
             previous = whole.trim_start_matches('-').to_ascii_lowercase();
@@ -183,11 +187,12 @@ fn nodes_in(snapshot: &Snapshot) -> impl Iterator<Item = &str> {
         .chain(of_static_pods.filter(|name| is_like_a_node(name)))
 }
 
-/// Neither a plain word nor a member id: `master-0`, `cp1`, `cp-a.example`.
+/// Neither a plain word nor what stands for a nameless etcd member: `master-0`, `cp1`, `cp-a.example`.
 fn is_like_a_node(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_alphabetic())
         && (word.contains(|c: char| c.is_ascii_digit()) || hosts::is_domain(word))
         && !word.bytes().all(|b| b.is_ascii_hexdigit())
+        && !word.starts_with("NAME-PENDING")
 }
 
 fn is_node(previous: &str, gap: &str, word: &str) -> bool {
@@ -202,8 +207,14 @@ fn is_node(previous: &str, gap: &str, word: &str) -> bool {
         || is_named && matches!(gap, "" | "/" | ":" | "=" | "\":\"") && is_like_a_node(word)
 }
 
-fn is_host(previous: &str, gap: &str) -> bool {
-    gap.ends_with("://") || gap.ends_with('@') && !previous.is_empty() || previous == "lookup"
+fn is_placeholder(word: &str) -> bool {
+    word.bytes().all(|b| b.is_ascii_uppercase() || b == b'_')
+}
+
+fn is_host(previous: &str, gap: &str, after: &str) -> bool {
+    let is_looked_up =
+        previous == "lookup" && (after.starts_with(" on ") || after.starts_with(':'));
+    gap.ends_with("://") || gap.ends_with('@') && !previous.is_empty() || is_looked_up
 }
 
 /// `.spec.nodeName` in a JSONPath, but not `*.apps.example.com`.

@@ -128,6 +128,10 @@ mod tests {
                 "ADDRESS-1:2380, ADDRESS-2 and PENDING-ADDRESS-1.",
             ),
             ("[2001:db8::7]:6443 is 2001:DB8:0::7", "[ADDRESS-1]:6443 is ADDRESS-1"),
+            (r#"member "https://192.0.2.7""#, r#"member "https://ADDRESS-1""#),
+            ("member NAME-PENDING-192.0.2.7", "member NAME-PENDING-ADDRESS-1"),
+            ("etcd-serving-metrics-cp1, etcd-cp1", "etcd-serving-metrics-NODE-1, etcd-NODE-1"),
+            ("lookup squid on 127.0.0.1:53", "lookup HOST-1 on 127.0.0.1:53"),
             ("link/ether 02:00:5e:10:00:01", "link/ether ADDRESS-1"),
             ("id 0b5f3c1e-7a42-4d19-9c0e-5d2f8a6b1c34", "id ID-1"),
             (
@@ -157,6 +161,7 @@ mod tests {
         for text in [
             "4.18.3 → 4.15.0-0.okd-2024-03-10, v1.31.4, 1.2.3.4.5, 127.0.0.1, 0.0.0.0, [::1]",
             "mcp.paused, network.cni-down, etcd.no-space, operator.degraded",
+            "ssh core@VOTER, REPOSITORY@DIGEST, io.kubernetes.pod.name, the lookup timed out",
             "daemon.go:12, kubelet.service, ca-bundle.crt, must-gather.tar.gz, 07:56:12.318253",
             "node-role.kubernetes.io/master, v1.apps.openshift.io, hook.shop.svc:443",
             "quay.io/openshift/app@sha256:0f1e, https://access.redhat.com/solutions/1",

@@ -12,11 +12,21 @@ use crate::{
     rule::{Rule, prelude::*},
 };
 
-pub static UNAVAILABLE: Rule =
-    state("operator.unavailable", |facts| in_state(facts, "unavailable"));
-pub static DEGRADED: Rule = state("operator.degraded", |facts| in_state(facts, "degraded"));
-pub static PROGRESSING: Rule =
-    state("operator.progressing", |facts| in_state(facts, "progressing"));
+pub static UNAVAILABLE: Rule = state(
+    "operator.unavailable",
+    "A ClusterOperator reports that what it runs does not work.",
+    |facts| in_state(facts, "unavailable"),
+);
+pub static DEGRADED: Rule = state(
+    "operator.degraded",
+    "A ClusterOperator has been short of its goal for long enough to say so.",
+    |facts| in_state(facts, "degraded"),
+);
+pub static PROGRESSING: Rule = state(
+    "operator.progressing",
+    "A ClusterOperator is rolling something out, and has not finished.",
+    |facts| in_state(facts, "progressing"),
+);
 
 const EFFECTS: &[Effect] =
     &[causes("update.stalled", Join::Operator, "the update waits for this operator")];
@@ -35,9 +45,9 @@ const NEXT: &[Line] = &[
         .when("api !workload"),
 ];
 
-const fn state(id: &'static str, check: fn(&Facts) -> Vec<Draft>) -> Rule {
+const fn state(id: &'static str, page: &'static str, check: fn(&Facts) -> Vec<Draft>) -> Rule {
     let (reach, patience) = (Reach::Cluster, Patience::None);
-    Rule { id, page: "", reach, patience, effects: &[EFFECTS], plan: None, next: NEXT, check }
+    Rule { id, page, reach, patience, effects: &[EFFECTS], plan: None, next: NEXT, check }
 }
 
 /// What a sign in an operator's message says that the operator needs.

@@ -17,8 +17,7 @@ fn a_version_1_file_ignores_a_cause_with_its_effects_and_says_so() {
 
     let desk = Desk::new().with(".config/unstick/config.yaml", CONFIG_V1);
     let text = desk.run("unstick diagnose ticket.txt").stdout;
-    for shown in ["IGNORED  1 finding", "waits for the", "https://wiki.example.com/edge-ports"]
-    {
+    for shown in ["IGNORED  1 finding", "waits for the", "https://wiki.example.com/edge-ports"] {
         assert!(text.contains(shown), "{text}");
     }
 }
