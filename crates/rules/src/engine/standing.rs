@@ -3,8 +3,8 @@
 use super::Item;
 use crate::{
     draft::{Draft, Standing},
-    facts::{Facts, Pace},
-    patience::Patience,
+    facts::{Facts, Pace, Speaker},
+    patience::{Age, Patience},
     rule::Rule,
 };
 
@@ -27,6 +27,9 @@ fn by_age(facts: &Facts, rule: &Rule, draft: Draft) -> (Standing, Draft) {
     };
     let routine = matches!(rule.patience, Patience::Routine(_));
     let young = draft.age.is_under(limit);
+    let one_line =
+        draft.age == Age::default() && draft.scope.speakers.iter().eq([&Speaker::Output]);
+    let routine = routine || (one_line && facts.pace == Pace::Moving && facts.is_dated());
     let alone = facts.snapshot.nodes.is_empty() && facts.snapshot.operators.is_empty();
     match facts.pace {
         _ if draft.age.reaches(limit) => (Standing::Lasting, draft),

@@ -14,6 +14,8 @@ const PULLING: &[&str] = &[
     "reading manifest ",
     "failed to resolve reference",
     "pull access denied",
+    "skopeo proxy method",
+    "unable to retrieve auth token",
 ];
 
 pub(super) const PATTERNS: &[Pattern] =
@@ -68,6 +70,9 @@ pub(super) fn is_pull(hit: &Hit) -> bool {
 }
 
 fn classify(hit: &Hit, signal: Signal) -> Option<Signal> {
+    if super::machine_config::will_retry(hit) {
+        return None;
+    }
     // In a disconnected cluster the source always fails; the mirror's answer is the one that counts.
     let mirrors = hit.around.split_once("Mirrors also failed").map(|(_, rest)| rest);
     let error = mirrors.map_or(hit.onward, |rest| rest.split("])").next().unwrap_or(rest));
@@ -81,7 +86,15 @@ fn classify(hit: &Hit, signal: Signal) -> Option<Signal> {
         .find_map(|(sign, phrases)| Some((*sign, Some(first_of(error, phrases)?))))
         .unwrap_or((Sign::PullFailing, None));
     let image = mirrors.and_then(|rest| word_after(rest, "[")).or_else(|| {
-        let markers = ["image \"", "docker://", "image=\"", "reference \"", "registry ", " in "];
+        let markers = [
+            "image \"",
+            "docker://",
+            "update OS to ",
+            "image=\"",
+            "reference \"",
+            "registry ",
+            " in ",
+        ];
         markers.iter().find_map(|marker| word_after(hit.around, marker))
     });
     let answer = answer.map(|answer| match answer {

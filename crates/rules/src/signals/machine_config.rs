@@ -15,6 +15,10 @@ pub(super) const PATTERNS: &[Pattern] = &[
     pattern(Sign::NodeDegraded, &[" is reporting: "]).read(|hit, signal| {
         Some(signal.on_node(Some(last_word(hit.before))).detailed(Some(clause(hit.after))))
     }),
+    pattern(Sign::NodeManaged, &["anaging node: ", "to manage node: "])
+        .read(|hit, signal| Some(signal.on_node(word(hit.after)))),
+    pattern(Sign::NodeManaged, &["Managing node: ", "to manage node: "])
+        .read(|hit, signal| Some(signal.on_node(word(hit.after)))),
     pattern(Sign::PoolPaused, &["Pool is paused; will not update to"]),
     pattern(
         Sign::RequiredPoolPaused,
@@ -63,9 +67,8 @@ pub(super) const PATTERNS: &[Pattern] = &[
     )
     .read(|hit, signal| {
         let error = hit.after.rsplit_once("error: ").map(|(_, error)| clause(error));
-        // The daemon announces its own retries; only giving up counts.
-        (!hit.near(&["(will retry)"]) || hit.near(&["Marking Degraded", "is reporting"]))
-            .then(|| signal.detailed(error))
+        let sign = if will_retry(hit) { Sign::OsUpdateRetried } else { signal.sign };
+        Some(signal.as_sign(sign).detailed(error))
     })
     .in_pod_logs(),
     pattern(Sign::OsUpdateFailed, &["expected target osImageURL"])
@@ -88,6 +91,11 @@ pub(super) const PATTERNS: &[Pattern] = &[
         })
         .in_pod_logs(),
 ];
+
+/// The daemon logs each attempt at an OS update, and marks the node only when all have failed.
+pub(super) fn will_retry(hit: &Hit) -> bool {
+    hit.near(&["(will retry)"]) && !hit.near(&["Marking Degraded", "is reporting"])
+}
 
 fn in_pool(pool: &str, mut signal: Signal) -> Signal {
     signal.site.pool = is_name(pool).then(|| pool.into());

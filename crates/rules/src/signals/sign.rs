@@ -29,12 +29,15 @@ pub enum Sign {
     RequiredPoolPaused,
     NodeDegraded,
     NodeCordoned,
+    /// A daemon says which node it manages.
+    NodeManaged,
     /// `name`: the file or unit.
     OnDiskDrift,
     /// `name`: the config.
     RenderedConfigMissing,
-    /// `detail`, here and for the next two: the error.
+    /// `detail`, here and for the next three: the error.
     OsUpdateFailed,
+    OsUpdateRetried,
     RenderFailed,
     Unreconcilable,
 
@@ -189,4 +192,22 @@ pub enum Sign {
     ReportedUpdate,
     PausedOnPurpose,
     Disconnected,
+}
+
+impl Sign {
+    /// The reasons for which an update is refused while every operator is healthy.
+    pub const GATES: [Self; 6] = [
+        Self::AdminAck,
+        Self::CloudCredentialAnnotation,
+        Self::KubeletSkew,
+        Self::OperatorIncompatible,
+        Self::OverridesSet,
+        Self::Unverified,
+    ];
+
+    /// An operator says this only while it is unwell.
+    pub fn is_complaint(self) -> bool {
+        !Self::GATES.contains(&self)
+            && !matches!(self, Self::Vague | Self::RevisionHeld | Self::PoolPaused)
+    }
 }

@@ -4,7 +4,7 @@ rule! {
     /// Clients cannot reach the API server.
     id: "api.unreachable",
     reach: Reach::Cluster,
-    patience: Patience::Routine(patience::POD),
+    patience: Patience::None,
     effects: &[],
     next: &[
         step("On a control plane node: shows whether etcd and the API server run.", "<ssh> crictl ps -a"),
@@ -19,7 +19,13 @@ fn check(facts: &Facts) -> Vec<Draft> {
     if errors.is_empty() {
         return Vec::new();
     }
-    vec![Draft::cluster("the API server cannot be reached.").shown_by(errors)]
+    // The only API server restarts several times in a single node's update.
+    let restarting = facts.pace == Pace::Moving && facts.snapshot.nodes.len() == 1;
+    vec![
+        Draft::cluster("the API server cannot be reached.")
+            .shown_by(errors)
+            .standing_if(restarting, Standing::Passing),
+    ]
 }
 
 #[test]

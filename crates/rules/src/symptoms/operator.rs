@@ -1,6 +1,6 @@
 //! A ClusterOperator that is unavailable, degraded or progressing, and what it says it lacks.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use unstick_model::Operator;
 
@@ -82,20 +82,38 @@ fn usual_needs(operator: &str) -> &'static [Mark] {
 }
 
 fn in_state(facts: &Facts, wanted: &str) -> Vec<Draft> {
-    let operators = &facts.snapshot.operators;
-    let seen = operators.iter().filter(|operator| is_red(operator) && state_of(operator) == wanted);
-    let mut drafts: Vec<_> = seen.map(|operator| from_status(facts, operator, wanted)).collect();
-    // The update names the operators it waits for, even where they are not shown themselves.
-    for name in facts.awaited_operators().into_iter().filter(|name| operators.named(name).is_none())
-    {
-        let said = facts.signals(Sign::WaitingOn).filter(|s| s.name.as_deref() == Some(name));
-        let worst = said.max_by_key(|signal| signal.detail.as_deref() != Some("progressing"));
-        if let Some(signal) = worst.filter(|signal| signal.detail.as_deref() == Some(wanted)) {
-            let draft = described(facts, name, wanted, None).seen([signal.evidence.clone()]);
-            drafts.push(draft.standing_if(facts.pace == Pace::Moving, Standing::Passing));
-        }
-    }
-    drafts
+    let seen = facts
+        .snapshot
+        .operators
+        .iter()
+        .filter(|operator| is_red(operator) && state_of(operator) == wanted);
+    let heard_of = by_hearsay(facts).into_iter().filter(|(_, (state, _))| *state == wanted);
+    let heard_of = heard_of.map(|(name, (state, signal))| {
+        let draft = described(facts, name, state, facts.snapshot.operators.named(name));
+        draft
+            .seen([signal.evidence.clone()])
+            .standing_if(facts.pace == Pace::Moving, Standing::Passing)
+    });
+    seen.map(|operator| from_status(facts, operator, wanted)).chain(heard_of).collect()
+}
+
+/// Operators whose status is not shown, but which the update waits for or whose complaint is.
+fn by_hearsay<'a>(facts: &'a Facts) -> BTreeMap<&'a str, (&'a str, &'a Signal)> {
+    let awaited = facts
+        .signals(Sign::WaitingOn)
+        .filter_map(|s| Some((s.name.as_deref()?, (s.detail.as_deref()?, s))));
+    let (slow, unwell): (Vec<_>, Vec<_>) =
+        awaited.partition(|(_, (state, _))| *state == "progressing");
+    let complaints = facts.all_signals().filter(|signal| signal.sign.is_complaint());
+    let complaining =
+        complaints.filter_map(|signal| Some((signal.operator()?, ("degraded", signal))));
+    let unseen = |name: &str| {
+        let operator = facts.snapshot.operators.named(name);
+        operator
+            .is_none_or(|operator| !is_red(operator) && operator.condition("Degraded").is_none())
+    };
+    // Of several, the last is kept.
+    slow.into_iter().chain(complaining).chain(unwell).filter(|(name, _)| unseen(name)).collect()
 }
 
 fn state_of(operator: &Operator) -> &'static str {

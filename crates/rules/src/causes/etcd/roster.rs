@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use unstick_model::{EtcdEndpoint, Member, Pod, host_of, majority};
 
 use crate::{
-    facts::{is_settled, node_of},
-    groups::listed,
+    facts::{is_address, is_settled, node_of},
+    groups::{listed, only},
     platform::{self, Duty},
     rule::prelude::*,
 };
@@ -58,7 +58,15 @@ impl<'a> Roster<'a> {
             .filter(|m| m.has_started())
             .map(|m| &m.name)
             .or(node.first().map(|n| &n.name));
-        name.map_or(host, String::as_str).into()
+        // One endpoint and one member that are down are the same.
+        let said = self
+            .facts
+            .signals(Sign::MemberUnhealthy)
+            .filter_map(|signal| signal.site.node.as_deref());
+        let lone = only(said.chain(self.failing_pods().filter_map(node_of))).filter(|_| {
+            only(self.failing_endpoints()).is_some_and(|endpoint| host_of(&endpoint.url) == host)
+        });
+        name.map(String::as_str).or(lone).unwrap_or(host).into()
     }
 
     /// Of voters only: learners refuse a health check, and 4.8 also lists sockets that are no member.
@@ -85,6 +93,12 @@ impl<'a> Roster<'a> {
         })
     }
 
+    /// An address that no name is known for may be one of the names.
+    fn surely_down(&self) -> usize {
+        let named = self.down.iter().filter(|name| !is_address(name)).count();
+        named.max(self.failing_endpoints().count())
+    }
+
     /// Voters that are up, and all voters.
     pub fn quorum(&self) -> Option<(usize, usize)> {
         let reported = self.facts.signals(Sign::MembersAvailable).find_map(|signal| signal.counts);
@@ -95,13 +109,13 @@ impl<'a> Roster<'a> {
             self.facts.signals(Sign::MemberUnstarted).map(|s| &s.name).collect();
         let checked = self.checked_endpoints().count();
         let (voters, down) = match reported {
-            _ if voters > 0 => (voters, self.down.len() + unstarted),
+            _ if voters > 0 => (voters, self.surely_down() + unstarted),
             // The operator's total includes learners, which is what unstarted members are.
             Some((up, all)) => {
                 let voters = (all as usize).saturating_sub(pending.len());
                 (voters, voters.saturating_sub(up as usize))
             }
-            None if checked >= 3 => (checked, self.down.len()),
+            None if checked >= 3 => (checked, self.surely_down()),
             None => return None,
         };
         let up = voters.saturating_sub(down);

@@ -26,7 +26,7 @@ rule! {
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
-    let groups = super::by_failed_node(facts, Sign::OnDiskDrift);
+    let groups = super::by_failed_node(facts, &[Sign::OnDiskDrift]);
     let drafts = groups.iter().map(|group| {
         let summary = format!(
             "{} on {} differs from its rendered config, so the daemon refuses to update the node.",

@@ -7,22 +7,35 @@ pub mod render_failed;
 pub mod rendered_config_missing;
 pub mod unreconcilable;
 
-use crate::{groups::Group, rule::prelude::*};
+use crate::{
+    groups::{Group, only},
+    rule::prelude::*,
+};
 
 /// A node's error shows in its daemon's log, its annotations, its pool and the operator.
-fn by_failed_node<'a>(facts: &'a Facts, sign: Sign) -> Vec<Group<'a, String>> {
+fn by_failed_node<'a>(facts: &'a Facts, signs: &[Sign]) -> Vec<Group<'a, String>> {
     let recovered = |signal: &&Signal| {
         let node = signal.site.node.as_deref().and_then(|node| facts.node(node));
         node.and_then(|node| node.machine_config("state"))
             .is_some_and(|state| state.value == "Done")
     };
-    let mut suspects = facts.nodes_where(|node| node.machine_config("reason").is_some());
+    let mut suspects = facts.nodes_where(|node| {
+        node.machine_config("reason").is_some()
+            || node.machine_config("state").is_some_and(|state| state.value == "Degraded")
+    });
     if suspects.is_empty() {
         suspects = facts.nodes_where(|node| node.is_cordoned());
     }
     let named = facts.signals(Sign::NodeDegraded).filter_map(|signal| signal.site.node.as_deref());
     let suspects = suspects.into_iter().map(|node| node.name.as_str()).chain(named);
-    by_node(facts.signals(sign).filter(|signal| !recovered(signal)), [], suspects)
+    let managed =
+        only(facts.signals(Sign::NodeManaged).filter_map(|signal| signal.site.node.as_deref()));
+    let suspects = managed.or_else(|| only(suspects));
+    by_node(
+        signs.iter().flat_map(|sign| facts.signals(*sign)).filter(|signal| !recovered(signal)),
+        [],
+        suspects,
+    )
 }
 
 fn failed_node(facts: &Facts, group: &Group<String>, summary: String) -> Draft {

@@ -26,10 +26,17 @@ rule! {
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
-    let groups = super::by_failed_node(facts, Sign::OsUpdateFailed);
+    let groups = super::by_failed_node(facts, &[Sign::OsUpdateFailed, Sign::OsUpdateRetried]);
     let drafts = groups.iter().map(|group| {
         let summary = format!("{} cannot update its OS{}.", group.called("node"), group.because());
+        let retrying = group.signals.iter().all(|signal| signal.sign == Sign::OsUpdateRetried);
+        let once = group
+            .signals
+            .iter()
+            .all(|signal| signal.repeats == 1 && signal.message == group.signals[0].message);
         super::failed_node(facts, group, summary)
+            .likely_if(retrying, "The daemon is still retrying.")
+            .standing_if(retrying && (once || facts.pace == Pace::Moving), Standing::Echo)
     });
     drafts.collect()
 }

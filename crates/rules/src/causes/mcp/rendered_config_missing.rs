@@ -32,7 +32,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
         format!("{node} refers to {config}, which does not exist, so it cannot update.")
     };
     let mut drafts = Vec::new();
-    for group in super::by_failed_node(facts, Sign::RenderedConfigMissing) {
+    for group in super::by_failed_node(facts, &[Sign::RenderedConfigMissing]) {
         if let Some(config) = group.name().filter(|config| !exists(config)) {
             let draft = super::failed_node(facts, &group, summary(&group.called("node"), config));
             drafts.push(

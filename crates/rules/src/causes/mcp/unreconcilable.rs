@@ -24,7 +24,7 @@ rule! {
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
-    let groups = super::by_failed_node(facts, Sign::Unreconcilable);
+    let groups = super::by_failed_node(facts, &[Sign::Unreconcilable]);
     let drafts = groups.iter().map(|group| {
         let summary = format!(
             "{} cannot take its new configuration{}.",

@@ -48,13 +48,19 @@ fn foreign_cordon(facts: &Facts, node: &Node) -> Option<Draft> {
     let peers = facts.nodes_where(|peer| facts.snapshot.pool_of(peer) == pool_name);
     let slots =
         pool.and_then(|pool| Some(value(&pool.max_unavailable)?.rounded_down(pool.machines?)));
-    let out =
-        peers.iter().filter(|peer| peer.is_cordoned() || peer.is_ready() == Some(false)).count();
-    let blocks = facts.pace == Pace::Stalled
-        && !pool.is_some_and(is_degraded)
-        && !peers.iter().any(|peer| peer.is_under_update() == Some(true))
-        && out >= slots.unwrap_or(1) as usize
-        && pool.is_none_or(|pool| pool.condition_is("Updated", true).is_none());
+    let is_out = |peer: &&Node| peer.is_cordoned() || peer.is_ready() == Some(false);
+    let others_move = peers
+        .iter()
+        .any(|peer| peer.name != node.name && peer.is_under_update().unwrap_or(is_out(peer)));
+    let has_work = match pool {
+        Some(pool) => pool.condition_is("Updating", true).is_some() && !is_degraded(pool),
+        None => facts.signals(Sign::PoolNotReady).any(|signal| signal.detail.is_none()),
+    };
+    // While an update is seen to move, only an old cordon is surely not a step of it.
+    let blocks = has_work
+        && !others_move
+        && peers.into_iter().filter(is_out).count() >= slots.unwrap_or(1) as usize
+        && (facts.pace == Pace::Stalled || age.reaches(patience::NODE) || !facts.is_dated());
     let summary = match pool_name.filter(|_| blocks) {
         Some(pool) => format!(
             "node {} has been cordoned{}, and not by the update. It uses up maxUnavailable of pool {pool}, so no node is chosen to update.",
@@ -77,11 +83,8 @@ fn foreign_cordon(facts: &Facts, node: &Node) -> Option<Draft> {
             "That is inferred from the cordon's being older than the update.",
         );
     // A pod that has only just been refused a node is a drain at work.
-    Some(draft.standing(if age.is_under(patience::NODE) {
-        Standing::Forecast
-    } else {
-        Standing::Latent
-    }))
+    let draft = draft.standing(if blocks { Standing::Lasting } else { Standing::Latent });
+    Some(draft.standing_if(age.is_under(patience::NODE), Standing::Forecast))
 }
 
 #[test]

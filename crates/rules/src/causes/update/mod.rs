@@ -22,22 +22,13 @@ const STATUS: &[Line] =
 const ACCEPTED: &[Line] = &[verify("oc adm upgrade")];
 const NO_FORCE: &str = "pass --force: it drops the signature check and every precondition together";
 
-const GATES: [Sign; 6] = [
-    Sign::AdminAck,
-    Sign::CloudCredentialAnnotation,
-    Sign::KubeletSkew,
-    Sign::OperatorIncompatible,
-    Sign::OverridesSet,
-    Sign::Unverified,
-];
-
 /// The draft of the gate that gives `sign`, if anything does.
 fn gate(facts: &Facts, sign: Sign, summary: &str) -> Option<Draft> {
     let signals = facts.any_of(&[sign]);
     let refusals = facts.refusals();
     let quoted = |signal: &Signal| refusals.iter().any(|refusal| refusal.message == signal.message);
     // Where the refusal is cut short or spread over lines, any closed gate may be its reason.
-    let reasons_given = facts.any_of(&GATES).into_iter().any(quoted);
+    let reasons_given = facts.any_of(&Sign::GATES).into_iter().any(quoted);
     let refused = signals.iter().any(|signal| quoted(signal))
         || (!refusals.is_empty() && !reasons_given && !is_patch_request(facts))
         || (refusals.is_empty() && minor_request_waits(facts));

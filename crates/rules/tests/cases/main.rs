@@ -1,0 +1,65 @@
+//! The labelled cases of `tests/cases`: as they are, and changed in ways that must not matter.
+
+mod catalogue;
+mod generalisation;
+mod labels;
+
+use std::{fs, path::Path};
+
+use serde_json::Value;
+use unstick_model::{Diagnosis, Snapshot};
+use unstick_sources::{Options, paste};
+
+struct Case {
+    name: String,
+    report: String,
+    label: Value,
+}
+
+fn cases() -> Vec<Case> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases");
+    let folders =
+        fs::read_dir(root).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
+    let mut cases: Vec<_> = folders
+        .map(|folder| Case {
+            name: folder.file_name().unwrap().to_string_lossy().into(),
+            report: fs::read_to_string(folder.join("report.txt")).unwrap(),
+            label: serde_json::from_slice(&fs::read(folder.join("expect.json")).unwrap()).unwrap(),
+        })
+        .collect();
+    cases.sort_by(|a, b| a.name.cmp(&b.name));
+    assert!(cases.len() >= 47);
+    cases
+}
+
+impl Case {
+    /// A field of the label that holds a name, a list of names, or nothing.
+    fn names(&self, field: &str) -> Vec<&str> {
+        let value = &self.label[field];
+        value
+            .as_array()
+            .map_or(std::slice::from_ref(value), Vec::as_slice)
+            .iter()
+            .filter_map(Value::as_str)
+            .collect()
+    }
+}
+
+fn read(report: &str) -> Option<Snapshot> {
+    let options = Options { recognises: unstick_rules::recognises, ..Options::default() };
+    paste::read("report.txt", report.as_bytes(), &options).ok()
+}
+
+fn diagnose(report: &str) -> Option<Diagnosis> {
+    read(report).map(|snapshot| unstick_rules::diagnose(&snapshot))
+}
+
+/// Fails with every case's complaint at once.
+#[track_caller]
+fn for_every_case(complaints: impl Fn(&Case) -> Vec<String>) {
+    let named = |case: &Case| {
+        complaints(case).iter().map(|text| format!("{}: {text}\n", case.name)).collect::<String>()
+    };
+    let all: String = cases().iter().map(named).collect();
+    assert!(all.is_empty(), "\n{all}");
+}
