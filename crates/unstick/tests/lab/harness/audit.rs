@@ -1,6 +1,7 @@
 //! What the API server was asked, by its own account.
 
 use std::{
+    collections::HashSet,
     fs::File,
     io::{self, Seek, SeekFrom},
     path::PathBuf,
@@ -47,6 +48,9 @@ impl Audit {
         let text = io::read_to_string(file).unwrap();
         // The first and last lines may be cut.
         let events = text.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+        // A watch or a log is recorded both when it starts and when it ends.
+        let mut seen = HashSet::new();
+        let events = events.filter(|event| seen.insert(event["auditID"].to_string()));
         events.map(|event| Request::from(&event)).filter(|asked| asked.user != "admin").collect()
     }
 

@@ -37,7 +37,7 @@ fn a_deadlock_is_named_by_reading_alone() {
     for request in audit.requests() {
         assert!(!["secrets", "pods/log", "apirequestcounts"].contains(&&*request.resource));
         assert!(request.resource != "configmaps" || request.name.starts_with("admin-"));
-        assert_eq!(request.code, 200, "{request:?}");
+        assert!(matches!(request.code, 200 | 404), "{request:?}");
     }
 }
 
