@@ -15,7 +15,7 @@ mod table;
 mod text;
 mod update;
 
-pub(crate) use text::decode;
+pub use text::decode;
 use unstick_model::Snapshot;
 
 use crate::{Error, Limit, Options};

@@ -7,7 +7,7 @@ use std::{
 use unstick_cluster::ReadOptions;
 use unstick_model::{Diagnosis, SCHEMA};
 use unstick_report::{Configured, Diff, PrivateNames};
-use unstick_sources::Options;
+use unstick_sources::{Options, paste::decode};
 
 use crate::{
     config::ConfigArgs,
@@ -95,7 +95,7 @@ fn diagnosis(path: &Path, options: &Options) -> Result<(Diagnosis, PrivateNames)
 
 /// A JSON object whose first key is one of a report's, in whatever order they were written.
 fn opens_a_report(opening: &[u8]) -> bool {
-    let opening = String::from_utf8_lossy(opening);
+    let opening = decode(opening).unwrap_or_default();
     let key = opening.trim_start().strip_prefix('{').and_then(|rest| rest.split('"').nth(1));
     matches!(key, Some("schema" | "verdict" | "cluster" | "findings"))
 }
@@ -104,7 +104,9 @@ fn opens_a_report(opening: &[u8]) -> bool {
 fn saved(json: &[u8]) -> Result<Diagnosis> {
     let unreadable =
         |error| format!("not a report as `unstick diagnose -o json` saves it: {error}");
-    let value: serde_json::Value = serde_json::from_slice(json).map_err(unreadable)?;
+    // PowerShell's `>` saves UTF-16.
+    let value: serde_json::Value =
+        serde_json::from_str(&decode(json).unwrap_or_default()).map_err(unreadable)?;
     if let Some(schema) = value["schema"].as_u64().filter(|schema| *schema != u64::from(SCHEMA)) {
         return Err(format!("the report has schema {schema}; this unstick reads {SCHEMA}").into());
     }

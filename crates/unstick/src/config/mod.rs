@@ -27,7 +27,8 @@ impl ConfigArgs {
             return Ok(Config::default());
         };
         let name = path.display();
-        let text = fs::read_to_string(&path).map_err(|error| format!("{name}: {error}"))?;
+        let bytes = fs::read(&path).map_err(|error| format!("{name}: {error}"))?;
+        let text = unstick_sources::paste::decode(&bytes).ok_or(format!("{name} is not text"))?;
         let mut config = file::parse(&text).map_err(|mistake| format!("{name}:{mistake}"))?;
         let today = TimeZone::UTC.to_datetime(Timestamp::now()).date();
         for entry in config.ignore.extract_if(.., |entry| entry.has_expired(today)) {

@@ -45,3 +45,16 @@ fn a_damaged_or_later_report_is_refused() {
     desk.run("unstick diff v2.json ticket.txt").assert_refused("v2.json: the report has schema 2");
     desk.run("unstick diff - -").assert_refused("only one");
 }
+
+#[test]
+fn files_that_powershell_saved_are_read_alike() {
+    let utf16 = |text: &str| {
+        let text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()
+    };
+    let command = "unstick diff v1.json ticket.txt --config site.yaml";
+    let plain = desk().with("site.yaml", CONFIG_V1).run(command);
+    let wide = desk().with("site.yaml", utf16(CONFIG_V1)).with("v1.json", utf16(REPORT_V1));
+    assert_eq!(plain.code, 0);
+    assert_eq!(wide.run(command), plain);
+}
