@@ -1,6 +1,6 @@
 //! `unstick diff`: causes in full, and their symptoms by name.
 
-use unstick_model::{Finding, Role};
+use unstick_model::{Cluster, Finding, Role, Timestamp};
 
 use super::counted;
 use crate::{Block, Detail, Diff, Page, Progress, Report, Tone};
@@ -62,7 +62,8 @@ fn doubt(diff: &Diff) -> Option<&'static str> {
     if before.id.as_ref().zip(after.id.as_ref()).is_some_and(|(a, b)| a != b) {
         return Some("The two inputs are from different clusters.");
     }
-    let (first, second) = before.captured.as_ref().zip(after.captured.as_ref())?;
+    let captured = |side: &Cluster| side.captured.as_ref()?.parse::<Timestamp>().ok();
+    let (first, second) = (captured(before)?, captured(after)?);
     (first > second).then_some("The second input looks older than the first.")
 }
 

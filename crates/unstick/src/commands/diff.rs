@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Enough of an input to tell a saved report from anything else.
-const OPENING: u64 = 4096;
+const OPENING: u64 = 64 << 10;
 
 /// Compare two captures: what was resolved, what is new, and whether the upgrade moved
 ///
@@ -93,11 +93,14 @@ fn diagnosis(path: &Path, options: &Options) -> Result<(Diagnosis, PrivateNames)
     }
 }
 
-/// A JSON object whose first key is one of a report's, in whatever order they were written.
+/// By keys that no cluster's JSON has together. A report mistaken for a paste would be diagnosed
+/// from its own quotations.
 fn opens_a_report(opening: &[u8]) -> bool {
     let opening = decode(opening).unwrap_or_default();
-    let key = opening.trim_start().strip_prefix('{').and_then(|rest| rest.split('"').nth(1));
-    matches!(key, Some("schema" | "verdict" | "cluster" | "findings"))
+    let has = |key: &&str| opening.contains(&format!("\"{key}\":"));
+    [["schema", "verdict"], ["seen", "not_seen"], ["caused_by", "confidence"]]
+        .iter()
+        .any(|keys| keys.iter().all(has))
 }
 
 /// The ignored findings are put back, so that today's configuration judges both sides alike.

@@ -83,10 +83,16 @@ fn known_entry(entry: Known) -> Result<known::Entry, Mistake> {
         return Err(at(link, "`runbook` must be an http:// or https:// address".into()));
     }
     Ok(known::Entry {
-        message: filled("message", entry.message)?.replace('\n', " ").leak(),
+        message: as_printed(&filled("message", entry.message)?).leak(),
         summary: filled("summary", entry.summary)?,
         runbook: entry.runbook.map(|link| link.value),
     })
+}
+
+/// Undoes what a wiki or a folded line does to a message.
+fn as_printed(message: &str) -> String {
+    let words: Vec<_> = message.split_whitespace().collect();
+    words.join(" ").replace(['‘', '’'], "'").replace(['“', '”'], "\"")
 }
 
 fn filled(key: &str, text: Spanned<String>) -> Result<String, Mistake> {

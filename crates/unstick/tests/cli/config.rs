@@ -87,3 +87,9 @@ fn a_known_message_is_enough_for_a_paste_to_be_read() {
     let ran = desk.run("unstick diagnose log.txt --config site.yaml -o json");
     assert_eq!((ran.code, &ran.json()["known"][0]["summary"]), (1, &"Feed it.".into()));
 }
+
+#[test]
+fn a_message_copied_from_a_wiki_still_matches() {
+    let ran = diagnose_with(&CONFIG_V1.replace("didn't have free", "didn’t\u{a0}have  free"));
+    assert_eq!(ran.json()["known"][0]["count"], 1);
+}

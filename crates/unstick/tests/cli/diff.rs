@@ -43,6 +43,8 @@ fn a_damaged_or_later_report_is_refused() {
     let desk = desk.with("v2.json", REPORT_V1.replace(r#""schema": 1"#, r#""schema": 2"#));
     desk.run("unstick diff cut.json ticket.txt").assert_refused("cut.json: not a report");
     desk.run("unstick diff v2.json ticket.txt").assert_refused("v2.json: the report has schema 2");
+    let desk = desk.with("fenced.md", format!("```json\n{REPORT_V1}```\n"));
+    desk.run("unstick diff fenced.md ticket.txt").assert_refused("fenced.md: not a report");
     desk.run("unstick diff - -").assert_refused("only one");
 }
 
