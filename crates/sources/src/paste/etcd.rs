@@ -85,6 +85,7 @@ fn answer(text: &str, origin: &dyn Fn() -> Origin) -> Option<Answer> {
         }
         [url, second, ref rest @ ..] if is_address(url) => {
             Some(Answer::Endpoint(match flag(second) {
+                Some(_) if !text.starts_with('|') => return None,
                 Some(healthy) => EtcdEndpoint {
                     healthy: Some(Fact::new(healthy, origin())),
                     errors: errors(rest.get(1..).unwrap_or_default(), origin),

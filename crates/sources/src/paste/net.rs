@@ -98,7 +98,8 @@ fn prose(reader: &mut Reader, text: Text) {
 }
 
 fn add(reader: &mut Reader, text: Text, time: Option<Moment>, context: Context) {
-    reader.recognised = reader.recognised || (reader.options.recognises)(&text);
+    let is_sought = || reader.options.logs.pod_phrases.iter().any(|phrase| text.contains(phrase));
+    reader.recognised = reader.recognised || (reader.options.recognises)(&text) || is_sought();
     if *reader.net.context != context {
         reader.net.context = Arc::new(context);
     }
@@ -117,7 +118,7 @@ fn voice(reader: &Reader, text: &str) -> Voice {
         let prints_no_sentence = matches!(command.verb, Verb::Get | Verb::Describe)
             && reader.has_output
             && !command.filtered;
-        !(sentence && (prints_no_sentence || look::is_heading(text)) && !reader.fenced)
+        reader.fenced || !(sentence && prints_no_sentence || look::is_heading(text))
     } else if sentence {
         reader.fenced && text.contains(": ") && (reader.options.recognises)(text)
     } else {
@@ -173,7 +174,7 @@ fn tells_time(reader: &mut Reader, text: &str) -> bool {
     let asked = reader.command.text.as_deref().is_some_and(|line| {
         line.split([';', '&']).any(|call| call.split_whitespace().next() == Some("date"))
     });
-    if !asked || reader.command.node.is_some() {
+    if !asked || reader.command.verb == Verb::Other && reader.subject.node.is_some() {
         return false;
     }
     let date = stamp::spelled_date(text).or(stamp::iso_date(text).filter(|_| text.len() < 36));

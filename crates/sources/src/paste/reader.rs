@@ -25,8 +25,7 @@ const BLOCK_READERS: [BlockReader; 7] = [
     describe::read,
     fragment::read_yaml,
 ];
-/// A command's own lines, at most.
-const LONGEST_COMMAND: usize = 12;
+const MOST_COMMAND_ROWS: usize = 12;
 /// `skipped` is for a person to read.
 const MOST_SKIPPED: usize = 50;
 
@@ -130,8 +129,11 @@ impl<'a> Reader<'a> {
             |line: &str| line.ends_with(['\\', '|']) || line.matches('\'').count() % 2 == 1;
         let mut line = typed.command.to_owned();
         let mut further = 0;
-        for row in following.iter().take(LONGEST_COMMAND) {
-            if !is_open(&line) || row.is_blank() || look::starts_block(row.body()) {
+        for row in following.iter().take(MOST_COMMAND_ROWS) {
+            if !is_open(&line)
+                || !(1..256).contains(&row.text.len())
+                || look::starts_block(row.body())
+            {
                 break;
             }
             line = format!("{} {}", line.trim_end_matches('\\'), row.body());
@@ -146,7 +148,7 @@ impl<'a> Reader<'a> {
         let mut command = Command::parse(typed);
         let in_shell = typed.host.is_none() && command.client.is_none() && command.node.is_none();
         match &self.shell {
-            Some(shell) if in_shell && (typed.inner_shell || shell.node.is_some()) => {
+            Some(shell) if in_shell && (typed.inner_shell || shell.about().node.is_some()) => {
                 command = Command { text: command.text, verb: Verb::Other, ..shell.clone() };
             }
             _ if command.verb == Verb::Shell => self.shell = Some(command.clone()),

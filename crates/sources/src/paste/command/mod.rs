@@ -101,6 +101,7 @@ impl Command {
     /// The one object that it names, as far as it does.
     pub fn about(&self) -> About {
         let kind = if let [kind] = &self.kinds[..] { Some(kind.as_str()) } else { None };
+        let kind = kind.filter(|kind| *kind != "all");
         let name = if let [name] = &self.names[..] { Some(name.as_str()) } else { None };
         About {
             kind: kind.map(Into::into),

@@ -3,6 +3,7 @@
 use crate::paste::text::look;
 
 const LONGEST_PROMPT: usize = 120;
+const LONGEST_COMMAND: usize = 2048;
 const PROMPT_ENDS: [char; 9] = ['$', '#', '%', '>', '❯', '➜', '»', 'λ', '→'];
 /// Clients that speak as `oc` does, the readers of must-gathers included.
 pub const OC: &[&str] = &["oc", "oc.exe", "omc", "omg"];
@@ -45,7 +46,7 @@ pub struct Typed<'a> {
 }
 
 pub fn typed(line: &str) -> Option<Typed<'_>> {
-    let line = unadorned(line);
+    let line = Some(unadorned(line)).filter(|line| line.len() <= LONGEST_COMMAND)?;
     prompted(line)
         .or_else(|| is_bare_command(line).then(|| Typed { command: line, ..Typed::default() }))
 }

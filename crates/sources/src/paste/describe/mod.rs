@@ -196,7 +196,12 @@ fn identify(reader: &mut Reader, entries: &[Entry]) {
         about = fragment::identify(entries, &about);
     }
     if is_named {
-        about.name = Some(entries[0].words().into());
+        about.name = entries[0]
+            .words()
+            .split_whitespace()
+            .next()
+            .filter(|name| is_name(name))
+            .map(Into::into);
         let namespace = entries.get(1).filter(|entry| entry.key == "Namespace").map(Entry::words);
         about.namespace =
             namespace.filter(|name| is_name(name)).map(Into::into).or(about.namespace);

@@ -6,7 +6,7 @@ use unstick_model::{About, Meta, Snapshot, Text};
 
 use crate::{
     objects::{self, Hint},
-    paste::{facts, net, reader::Reader, text::squeeze},
+    paste::{command::kinds::is_name, facts, net, reader::Reader, text::squeeze},
     tree::{Node, Source, Value},
 };
 
@@ -131,7 +131,8 @@ impl Leftovers<'_> {
 
 /// What an object, or the event about one, says it is.
 fn identity(node: &Node, outer: &About) -> Option<About> {
-    let text = |node: &Node, key| node.get(key)?.as_str().map(str::to_owned);
+    let text =
+        |node: &Node, key| node.get(key)?.as_str().filter(|name| is_name(name)).map(str::to_owned);
     let (names, kind) = match node.get("involvedObject") {
         Some(object) => (object, text(object, "kind")),
         None => (node.get("metadata").unwrap_or(node), text(node, "kind")),

@@ -19,7 +19,10 @@ use self::{
     schema::Schema,
 };
 use super::{
-    command::{Verb, kinds::only_name},
+    command::{
+        Verb,
+        kinds::{is_name, only_name},
+    },
     reader::Reader,
     text::{Row, look},
 };
@@ -90,12 +93,9 @@ fn read_strictly(reader: &mut Reader, rows: &[Row], outline: &Outline) -> bool {
     }
     let [document] = &parsed.documents[..] else { return false };
     let is_object = document.get("metadata").is_some_and(|metadata| metadata.get("name").is_some());
-    let is_list = document.get("items").is_some_and(|items| items.as_str().is_none());
-    if parsed.error.is_some()
-        || outline.elided
-        || is_flat(rows) && is_object
-        || !(is_object || is_list)
-    {
+    let items = document.get("items").filter(|items| items.as_str().is_none());
+    let is_nested = !is_flat(rows) || items.is_some_and(|items| items.items().is_empty());
+    if parsed.error.is_some() || outline.elided || !is_nested || !(is_object || items.is_some()) {
         return false;
     }
     let origins: Vec<_> = rows.chunks(1).map(|row| reader.origin(row)).collect();
@@ -163,6 +163,7 @@ fn read_outline(reader: &mut Reader, rows: &[Row], entries: Vec<Entry>) {
             OPENING_KEYS.contains(&entry.key.as_str()) || entry.key == "lastTransitionTime"
         });
         if !read_pieces(reader, pieces, &about, flat) && is_api_shaped && about.name.is_none() {
+            reader.recognised = true;
             reader.skip(row, UNNAMED);
         }
     }
@@ -214,7 +215,12 @@ pub fn identify(entries: &[Entry], asked: &About) -> About {
             .find(|(word, _)| entries.iter().any(|entry| tells(entry, word)))
             .map(|(_, kind)| *kind)
     };
-    match stated.map(|entry| entry.words()).or(asked.kind.as_deref()).or_else(told) {
+    match stated
+        .map(|entry| entry.words())
+        .filter(|kind| is_name(kind))
+        .or(asked.kind.as_deref())
+        .or_else(told)
+    {
         kind if kind == asked.kind.as_deref() => asked.clone(),
         kind => About {
             kind: kind.map(Into::into),
@@ -237,7 +243,12 @@ fn path_to(path: &[String], origin: &Origin) -> Vec<Piece> {
 /// The `describe` of a kind that has no describer of its own: its fields, in title case.
 pub fn read_described(reader: &mut Reader, rows: &[Row], entries: &[Entry]) {
     let is_flat = is_flat(&rows[entries[0].rows.start..entries[entries.len() - 1].rows.end]);
-    let piece = |entry: &Entry| (entry.clone(), reader.origin(&rows[entry.rows.clone()]));
+    let has_phase =
+        matches!(reader.subject.kind.as_deref(), Some("Namespace" | "PersistentVolumeClaim"));
+    let piece = |entry: &Entry| {
+        let key = if has_phase && entry.key == "Status" { "phase" } else { &entry.key };
+        (Entry { key: key.into(), ..entry.clone() }, reader.origin(&rows[entry.rows.clone()]))
+    };
     let (pieces, about) = (entries.iter().map(piece).collect(), reader.subject.clone());
     if !read_pieces(reader, pieces, &about, is_flat) && about.name.is_none() {
         reader.skip(&rows[entries[0].rows.start], UNNAMED);

@@ -166,8 +166,7 @@ fn further(rows: &[Row], mut belongs: impl FnMut(&Row, &Row) -> bool) -> usize {
     let mut last = 0;
     while let Some(gap) = rows[last + 1..].iter().take(3).position(|row| !row.is_blank()) {
         let next = &rows[last + 1 + gap];
-        if look::is_elision(next.body()) && next.body() != "." || !belongs(&rows[last + gap], next)
-        {
+        if look::is_elision(next.body()) || !belongs(&rows[last + gap], next) {
             break;
         }
         last += 1 + gap;
@@ -206,7 +205,11 @@ fn yaml_value(first: &str, indent: usize, is_item: bool, rows: &[Row]) -> (Optio
         [quote @ (b'"' | b'\''), ..] => {
             let mut closed = closes(&first[1..], *quote);
             let more = further(rows, |_, row| {
-                let belongs = !closed && (hangs(row) || !is_yaml_field(row));
+                let is_field = is_yaml_field(row)
+                    && !row.body().split_once(": ").is_some_and(|(key, value)| {
+                        key != "message" && key != "reason" && value.contains(' ')
+                    });
+                let belongs = !closed && (hangs(row) || !is_field);
                 closed = closed || closes(row.body(), *quote);
                 belongs
             });
@@ -292,7 +295,9 @@ fn described_value(key: &str, first: &str, rows: &[Row]) -> (Option<String>, usi
         None => false,
         Some((next, _)) if is_annotation && next.contains('/') => !next.contains(' '),
         Some((next, _)) if is_annotation || key == "Message" || first.matches(' ').count() > 3 => {
-            let is_padded = row.indent() <= own_indent && look::is_section(row.body());
+            let is_heading = is_title(next) && row.body().ends_with(':');
+            let is_padded =
+                row.indent() <= own_indent && (is_heading || look::is_section(row.body()));
             DESCRIBE_KEYS.contains(&next)
                 || is_padded && !look::starts_statement(row.body())
                 || key != "Message" && is_title(next) && !look::starts_statement(row.body())

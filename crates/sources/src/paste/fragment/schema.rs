@@ -12,7 +12,7 @@ const IDENTITY: &[Branch] = &[
     ("metadata.labels", "*"),
     ("metadata.finalizers[]", ""),
     ("status.conditions[]", "type status reason message lastTransitionTime"),
-    ("status.conditions[]", "lastHeartbeatTime lastUpdateTime lastProbeTime observedGeneration"),
+    ("status.conditions[]", "lastHeartbeatTime lastUpdateTime lastProbeTime"),
     ("spec", ""),
 ];
 const OWNERS: &[Branch] =

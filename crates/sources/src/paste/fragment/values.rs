@@ -31,7 +31,7 @@ pub fn read(reader: &mut Reader, rows: &[Row]) -> Option<usize> {
     if labels.eq(body.split_ascii_whitespace().map(Some)) {
         return Some(1);
     }
-    let (values, used) = match query.base.split_last() {
+    let (mut values, used) = match query.base.split_last() {
         Some((key, base)) if query.fields.is_empty() => {
             about.name.as_ref()?;
             let (value, used) = lone_value(key, rows)?;
@@ -39,6 +39,8 @@ pub fn read(reader: &mut Reader, rows: &[Row]) -> Option<usize> {
         }
         _ => (columns(&query, body)?, 1),
     };
+    // A condition ends at its type.
+    values.sort_by_key(|(path, _): &(Path, _)| path.last().is_some_and(|key| key == "type"));
     let origin = reader.origin(&rows[..used]);
     let mut pieces: Vec<Piece> = Vec::new();
     for (path, value) in values {
@@ -55,12 +57,6 @@ pub fn read(reader: &mut Reader, rows: &[Row]) -> Option<usize> {
             pieces.push((entry("type", kind), origin.clone()));
         }
     }
-    // Columns come in any order, so a condition must not end at its type.
-    if let Some(first) = pieces.iter_mut().find(|piece| {
-        piece.0.value.is_some() && query.base.last().is_some_and(|key| key == "conditions")
-    }) {
-        first.0.dash = true;
-    }
     read_pieces(reader, pieces, &about, false);
     Some(used)
 }
@@ -73,7 +69,9 @@ fn lone_value(key: &str, rows: &[Row]) -> Option<(String, usize)> {
     let body = rows[0].body();
     if !is_wordy(key) {
         let is_one_word = !body.contains(' ') && !body.ends_with(':');
-        return is_one_word.then(|| (body.trim_matches('"').into(), 1));
+        // zsh marks a missing line break with a per cent sign.
+        let word = body.strip_suffix('%').filter(|word| !word.ends_with(char::is_numeric));
+        return is_one_word.then(|| (word.unwrap_or(body).trim_matches('"').into(), 1));
     }
     let goes_on = |pair: &&[Row]| look::continues_message(pair[0].body(), pair[1].body());
     let used = 1 + rows.windows(2).take_while(goes_on).count();

@@ -128,7 +128,7 @@ pub const ANY: Shape = Shape::Word(|_| true);
 /// Also with its kind, as in `pod/web`.
 pub const NAME: Shape = Shape::Word(|word| {
     let name = word.split_once('/').map_or(word, |(_, name)| name);
-    is_name(name) && !word.starts_with(char::is_uppercase)
+    is_name(name) && !word.starts_with(char::is_uppercase) && !is_number(name)
 });
 pub const PLAIN_NAME: Shape =
     Shape::Word(|word| is_name(word) && !word.starts_with(char::is_uppercase));

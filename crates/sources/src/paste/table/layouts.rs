@@ -47,8 +47,10 @@ const OBJECT: Shape = Shape::Word(|word| word.contains('/'));
 const SUBOBJECT: Shape = Shape::Word(|word| word.starts_with("spec.") || word.contains('{'));
 const RENDERED: Shape = Shape::Word(|word| word.starts_with("rendered-"));
 const HASH: Shape = Shape::Word(|word| word.len() >= 7 && !word.contains(':'));
-const REQUESTER: Shape = Shape::Word(|word| !word.contains('/') && !is_placeholder(word));
+const REQUESTER: Shape =
+    Shape::Word(|word| !word.contains('/') && word.starts_with(char::is_lowercase));
 const DURATION: Shape = Shape::Word(|word| is_age(word) || is_placeholder(word));
+const LASTED: Shape = Shape::Word(|word| is_age(word) || matches!(word, "-" | "now"));
 const DECISION: Shape = Shape::Word(|word| {
     matches!(word.split(',').next(), Some("Pending" | "Approved" | "Denied" | "Failed"))
 });
@@ -71,6 +73,10 @@ const EXPIRY: Shape = Shape::Several(|words| match words {
         (day.ends_with(',') && is_number(year) && clock.contains(':')).then_some(5)
     }
     _ => None,
+});
+/// A claim that has a volume has a capacity too; a lone name is its storage class.
+const VOLUME: Shape = Shape::Several(|words| {
+    words.get(1).is_none_or(|next| !is_age(next) && !is_placeholder(next)).then_some(1)
 });
 /// `33%` or `33% (1/3)`.
 const COMPLETION: Shape = Shape::Several(|words| {
@@ -171,7 +177,7 @@ pub const LAYOUTS: &[Layout] = layouts! {
     ]
     "Namespace", 2 false: [NAMED, must("STATUS", PHASE), AGED]
     "PersistentVolumeClaim", 3 false: [
-        NAMESPACE, NAMED, must("STATUS", PHASE), may("VOLUME", PLAIN_NAME),
+        NAMESPACE, NAMED, must("STATUS", PHASE), may("VOLUME", VOLUME),
         may("CAPACITY", Shape::Word(|size| size.starts_with(char::is_numeric))),
         may("ACCESS MODES", CAPITALISED), may("STORAGECLASS", PLAIN_NAME),
         may("VOLUMEATTRIBUTESCLASS", NAME_OR_NONE), AGED,
@@ -207,9 +213,9 @@ pub const LAYOUTS: &[Layout] = layouts! {
         must("WORKER POOL", NAME), must("ASSESSMENT", CAPITALISED), may("COMPLETION", COMPLETION),
         may("STATUS", Shape::Rest),
     ]
-    UPDATING_OPERATORS, 3 false: [NAMED, must("SINCE", ANY), must("REASON", ANY), MESSAGE]
+    UPDATING_OPERATORS, 3 false: [NAMED, must("SINCE", LASTED), must("REASON", ANY), MESSAGE]
     UPDATE_HEALTH, 3 false: [
-        must("SINCE", ANY), must("LEVEL", CAPITALISED), must("IMPACT", IMPACT),
+        must("SINCE", LASTED), must("LEVEL", CAPITALISED), must("IMPACT", IMPACT),
         may("MESSAGE", Shape::Rest),
     ]
 };

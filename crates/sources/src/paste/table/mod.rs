@@ -41,8 +41,16 @@ pub struct Entry<'a> {
 }
 
 pub fn starts_here(text: &str) -> bool {
-    let text = unboxed(text);
-    header::columns(&text).is_some() || layout_of_row(&text, &|_| false).is_some()
+    is_header(text) || is_row(text)
+}
+
+pub fn is_header(text: &str) -> bool {
+    header::columns(&unboxed(text)).is_some()
+}
+
+/// Whether `text` is a row that needs no header.
+pub fn is_row(text: &str) -> bool {
+    layout_of_row(&unboxed(text), &|_| false).is_some()
 }
 
 pub fn read(reader: &mut Reader, rows: &[Row]) -> Option<usize> {
@@ -228,7 +236,9 @@ impl<'a> Table<'a> {
             _ if look::starts_block(&first) && cells.is_none() => return None,
             _ => self.wrapped_rows(&first, rows),
         };
-        let text = message_of(&first, &rows[1..used]);
+        let mut text = message_of(&first, &rows[1..used]);
+        let remark = [" <--", " <==", " <<<"].iter().filter_map(|arrow| text.find(arrow)).min();
+        text.truncate(remark.unwrap_or(text.len()));
         let entry = Entry {
             kind: self.kind,
             cells: self.cut(&text)?,
@@ -245,7 +255,11 @@ impl<'a> Table<'a> {
     }
 
     fn message_rows(&self, cells: &Cells, rows: &[Row]) -> usize {
-        let has_begun = cells.has("MESSAGE") || cells.has("STATUS") && self.kind != CONDITIONS;
+        let ends_early = self.columns.iter().rev().nth(1).is_some_and(|last| {
+            !last.optional && !cells.has(last.name) || last.name == "SINCE" && !cells.has("SINCE")
+        });
+        let has_begun =
+            cells.has("MESSAGE") || ends_early || matches!(self.kind, "Event" | "ClusterVersion");
         let goes_on = |(at, pair): &(usize, &[Row])| {
             let (last, next) = (pair[0].body(), pair[1].body());
             let hangs = pair[1].indent() > rows[0].indent() + 2 && !look::is_elision(next);

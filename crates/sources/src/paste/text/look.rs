@@ -39,6 +39,7 @@ const FUNCTION_WORDS: &[&str] = &[
 ];
 /// The lengths of a line that mail or an editor may have wrapped between words.
 pub const WRAP_WIDTHS: std::ops::Range<usize> = 40..240;
+const SAME_START: usize = 8;
 const CONDITION_TYPES: [&str; 4] = ["Degraded", "Available", "Progressing", "Upgradeable"];
 
 /// `...`, `[...]`, `<snip>`, `(rest omitted)`, or the `--` between grep's matches.
@@ -47,7 +48,7 @@ pub fn is_elision(text: &str) -> bool {
         ["snip", "truncat", "omit", "cut", "rest", "more", "skip", "trim", "removed"];
     let inner = text.trim_matches(|c| ".[]()<>{}-#*~ ".contains(c));
     if inner.is_empty() {
-        return text.contains("..") || text == "--" || text == ".";
+        return text.contains("..") || text == "--";
     }
     let enclosed = text.starts_with(['(', '[', '<', '.']) || text.starts_with("--");
     let short = text.len() < 48 && text.ends_with([')', ']', '>', '.', '-']);
@@ -99,7 +100,16 @@ pub fn is_sentence(text: &str) -> bool {
 }
 
 pub fn is_heading(text: &str) -> bool {
-    matches!(text.as_bytes(), [b'h', b'1'..=b'6', b'.', b' ', ..])
+    const OF_TICKETS: [&str; 6] = [
+        "Actual result",
+        "Expected result",
+        "Additional info",
+        "Description of problem",
+        "How reproducible",
+        "Steps to Reproduce",
+    ];
+    OF_TICKETS.iter().any(|label| text.starts_with(label))
+        || matches!(text.as_bytes(), [b'h', b'1'..=b'6', b'.', b' ', ..])
         || ["**", "## ", "### ", "• "].iter().any(|mark| text.starts_with(mark))
 }
 
@@ -129,7 +139,7 @@ pub fn split_key(text: &str) -> Option<(&str, &str)> {
     let plain = |c: char| c.is_ascii_alphanumeric() || " ._-/".contains(c);
     let fits = match key.split_ascii_whitespace().count() {
         1 => key.starts_with(|c: char| c.is_ascii_alphanumeric()),
-        2..=8 => key.starts_with(|c: char| c.is_ascii_uppercase()),
+        2..=8 => key.starts_with(|c: char| c.is_ascii_uppercase()) && !key.contains("  "),
         _ => false,
     };
     (fits && key.chars().all(plain)).then(|| (key, text[colon + 1..].trim_start()))
@@ -142,12 +152,25 @@ pub fn starts_with_key(text: &str) -> bool {
 
 /// A key that starts a part of an object, and that no broken word can leave behind.
 pub fn is_section(text: &str) -> bool {
-    const SECTIONS: [&str; 5] = ["apiVersion", "kind", "metadata", "spec", "status"];
+    const SECTIONS: &[&str] = &[
+        "apiVersion",
+        "kind",
+        "metadata",
+        "spec",
+        "status",
+        "Conditions",
+        "Containers",
+        "Events",
+        "Spec",
+        "Status",
+        "Volumes",
+        "Addresses",
+        "Capacity",
+        "Allocatable",
+    ];
+    let is_padded = |key: &str| key.starts_with(char::is_uppercase) && text.contains(":  ");
     text.starts_with("- ")
-        || split_key(text).is_some_and(|(key, value)| {
-            let padded = value.is_empty() || text.contains(":  ");
-            SECTIONS.contains(&key) || (key.starts_with(char::is_uppercase) && padded)
-        })
+        || split_key(text).is_some_and(|(key, _)| SECTIONS.contains(&key) || is_padded(key))
 }
 
 /// Starts something that has a reader of its own, so it continues no message.
@@ -161,12 +184,22 @@ pub fn starts_block(text: &str) -> bool {
         || update::starts_here(text)
 }
 
+/// A wrap after the hyphen of a name took no space away.
+pub fn ends_at_hyphen(text: &str) -> bool {
+    matches!(text.as_bytes(), [.., before, b'-'] if before.is_ascii_alphanumeric())
+}
+
+/// Makes lines that differ only in their numbers equal.
+pub fn masked(byte: u8) -> u8 {
+    if byte.is_ascii_digit() { b'0' } else { byte }
+}
+
 /// Two rows of one listing: they start alike, or their columns line up.
 pub fn are_alike(a: &str, b: &str) -> bool {
-    const SAME_START: usize = 8;
-    let masked = |byte: &u8| if byte.is_ascii_digit() { b'0' } else { *byte };
     let start = |text: &str| -> Vec<u8> {
-        text.trim_start().as_bytes().iter().take(SAME_START).map(masked).collect()
+        let text = text.trim_start();
+        let length = text.find([' ', '=']).unwrap_or(text.len()).max(SAME_START);
+        text.bytes().take(length + 1).map(masked).collect()
     };
     let columns = |text: &str| -> Vec<usize> {
         let ends_gap = |three: &[u8]| matches!(three, [b' ', b' ', next] if *next != b' ');

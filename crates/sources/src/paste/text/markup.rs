@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use super::{Fence, Row};
 
 const TAB_STOP: usize = 8;
+/// On one line. Each piece cites the whole line.
+const MOST_FENCES: usize = 8;
 const ENTITIES: [(&str, &str); 6] = [
     ("&lt;", "<"),
     ("&gt;", ">"),
@@ -21,12 +23,16 @@ pub fn strip<'a>(line: Row<'a>, rows: &mut Vec<Row<'a>>) {
     let Row { number, span, text, .. } = line;
     let mut add = |text, fence| rows.push(Row { number, span: span.clone(), text, fence });
     let text = plain(text);
+    if let Some(prompt) = glued_prompt(&text) {
+        add(text[..prompt].to_owned().into(), None);
+        return add(text[prompt..].to_owned().into(), None);
+    }
     if next_fence(&text).is_none() {
         return add(text, None);
     }
     let mut rest = &*text;
-    loop {
-        let fence = next_fence(rest);
+    for allowed in (0..=MOST_FENCES).rev() {
+        let fence = next_fence(rest).filter(|_| allowed > 0);
         let before = rest[..fence.map_or(rest.len(), |(start, ..)| start)].trim_end();
         if !before.is_empty() {
             add(before.to_owned().into(), None);
@@ -41,7 +47,7 @@ pub fn strip<'a>(line: Row<'a>, rows: &mut Vec<Row<'a>>) {
 pub fn plain(text: Cow<'_, str>) -> Cow<'_, str> {
     let is_plain = |text: &str| {
         text.bytes().all(|byte| (b' '..=b'~').contains(&byte) && byte != b'&')
-            && !text.trim_start().starts_with('<')
+            && !(text.ends_with('>') && TAGS.iter().any(|tag| text.contains(tag)))
     };
     match text {
         Cow::Borrowed(text) if is_plain(text) => unquoted(text).into(),
@@ -78,6 +84,15 @@ fn retyped(text: &str) -> String {
         }
     }
     typed
+}
+
+/// Where a prompt follows output that ended without a line break, as that of a JSONPath does.
+fn glued_prompt(text: &str) -> Option<usize> {
+    let end =
+        memchr::memchr2_iter(b'$', b'#', text.as_bytes()).find(|at| text[..*at].ends_with(']'))?;
+    let start = text[..end].rfind('[')?;
+    let is_glued = text[..start].ends_with(|c: char| c != ' ');
+    (is_glued && text[start..end].contains('@') && text[start..end].contains(' ')).then_some(start)
 }
 
 /// Where the first fence in `text` starts and ends.

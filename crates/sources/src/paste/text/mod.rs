@@ -60,7 +60,7 @@ impl<'a> Page<'a> {
             Row { number, span, text: line.into(), fence: None }
         });
         let mut lines: Vec<Row> = lines.collect();
-        wrap::join_hard_wraps(&mut lines);
+        wrap::unwrap(&mut lines);
         let mut rows = Vec::with_capacity(lines.len());
         lines.into_iter().for_each(|line| markup::strip(line, &mut rows));
         rows
@@ -91,11 +91,9 @@ pub fn squeeze(text: &str) -> String {
 
 /// Adds a further line to a message: a wrapped sentence goes on, a new statement starts a line.
 pub fn extend_message(message: &mut String, line: &str) {
-    let broke_at_hyphen =
-        matches!(message.as_bytes(), [.., before, b'-'] if before.is_ascii_alphanumeric());
     if !message.is_empty() && look::starts_statement(line) {
         message.push('\n');
-    } else if !message.is_empty() && !broke_at_hyphen {
+    } else if !message.is_empty() && !look::ends_at_hyphen(message) {
         message.push(' ');
     }
     message.push_str(&squeeze(line));

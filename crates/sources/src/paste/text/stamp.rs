@@ -85,7 +85,8 @@ fn structured(text: &str) -> Option<Stamp<'_>> {
         let (_, value) = keys.iter().find_map(|key| text.split_once(key))?;
         let seconds = value.split(['.', ',', '}']).next()?.parse().ok();
         let epoch = seconds.filter(|seconds| (1_000_000_000..4_000_000_000).contains(seconds));
-        iso_date(value.trim_start_matches([' ', '"'])).or(Timestamp::from_second(epoch?).ok())
+        iso_date(value.trim_start_matches([' ', '"']))
+            .or_else(|| Timestamp::from_second(epoch?).ok())
     };
     is_log.then(|| Stamp { when: time().map(When::Dated), host: None })
 }

@@ -113,7 +113,7 @@ pub fn read(reader: &mut Reader, rows: &[Row]) -> Option<usize> {
     } else {
         let requested =
             text.strip_prefix("Requested update to ").or(text.strip_prefix("Updating to "))?;
-        cluster.requested = said(requested.rsplit(' ').next()?);
+        cluster.requested = said(requested.rsplit(' ').next().filter(|to| to.contains('.'))?);
     }
     cluster.meta.conditions.0.extend(condition);
     reader.snapshot.add_cluster_version(cluster);

@@ -1,0 +1,7 @@
+//! The reader of pasted text.
+
+mod disguises;
+mod examples;
+mod properties;
+mod refusals;
+mod summary;

@@ -1,0 +1,60 @@
+//! Input that gives nothing says why.
+
+use unstick_sources::{Error, Limit, Options, paste};
+
+fn refusal(text: impl AsRef<[u8]>) -> Error {
+    paste::read("ticket.txt", text.as_ref(), &Options::default()).unwrap_err()
+}
+
+#[test]
+fn empty_binary_and_unrelated_input_are_errors() {
+    assert!(matches!(refusal(" \r\n\n"), Error::Empty { .. }));
+    assert!(matches!(refusal(b"\xff\xfe"), Error::Empty { .. }));
+    assert!(matches!(refusal(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\0"), Error::Binary { .. }));
+    for text in [
+        "The upgrade is stuck, please help.\nIt was fine yesterday.",
+        "$ oc get co\n",
+        "flour: 200g\nsugar: 100g\n",
+        "{\"hello\": [1, 2]}",
+        "NAME   COLOUR\napple  green\n",
+        "fn main() {\n    let name = \"x\";\n}\n",
+    ] {
+        let error = refusal(text);
+        assert!(matches!(error, Error::Unrecognised { .. }), "{text}");
+        assert!(error.to_string().contains("pasted oc, kubectl or etcdctl output"));
+    }
+}
+
+#[test]
+fn a_phrase_that_the_rules_know_is_enough() {
+    let options = Options { recognises: |text| text.contains("br-ex"), ..Options::default() };
+    let snapshot = paste::read("ticket.txt", b"The br-ex bridge is gone.", &options).unwrap();
+    assert_eq!(snapshot.lines.len(), 1);
+}
+
+#[test]
+fn text_past_the_limit_is_refused() {
+    let mut options = Options::default();
+    options.limits.text_bytes = 10;
+    let error = paste::read("ticket.txt", b"error: eleven", &options).unwrap_err();
+    assert!(matches!(error, Error::TooLarge { limit: Limit::TextBytes(10), .. }));
+}
+
+#[test]
+fn deep_nesting_and_alias_bombs_are_refused_with_their_line() {
+    let mut bomb = String::from("a0: &a0 [x, x, x, x, x, x, x, x, x]\n");
+    for level in 1..12 {
+        bomb +=
+            &format!("a{level}: &a{level} [{}]\n", vec![format!("*a{}", level - 1); 9].join(", "));
+    }
+    let stairs: String = (0..300).map(|depth| format!("{}spec:\n", "  ".repeat(depth))).collect();
+    for (text, expected) in
+        [(bomb, Limit::Aliases), (stairs, Limit::Nesting), ("[".repeat(5000), Limit::Nesting)]
+    {
+        let Error::TooLarge { place, limit } = refusal(format!("$ oc get cm x -o yaml\n{text}"))
+        else {
+            panic!("not refused: {expected}");
+        };
+        assert!(limit == expected && place.starts_with("ticket.txt:"), "{place}: {limit}");
+    }
+}
