@@ -11,6 +11,7 @@ from measure import PROJECT, Failed
 # A subject is a module here with `add_arguments(parser)` and `run(args) -> bool`.
 SUBJECTS = [
     "dump",
+    "fleet",
     "live",
     "paste",
     "watch",

@@ -77,30 +77,47 @@ impl ConnectOptions {
     }
 
     async fn config(&self) -> Result<Config, ConnectError> {
-        let candidates = self.candidates();
-        let files: Vec<_> =
-            candidates.iter().filter(|file| self.kubeconfig.is_some() || file.exists()).collect();
-        if files.is_empty() {
-            if self.context.is_none() && env::var_os("KUBERNETES_SERVICE_HOST").is_some() {
-                return Ok(Config::incluster()?);
-            }
-            return Err(ConnectError::NoKubeconfig(shown(&candidates)));
+        let files = self.files();
+        if files.is_empty()
+            && self.context.is_none()
+            && env::var_os("KUBERNETES_SERVICE_HOST").is_some()
+        {
+            return Ok(Config::incluster()?);
         }
-        let mut merged = Kubeconfig::default();
-        for file in &files {
-            let next = Kubeconfig::read_from(file).and_then(|next| merged.merge(next));
-            merged = next.map_err(|error| unusable(shown([*file]), error, &[]))?;
-        }
-        let contexts: Vec<_> = merged.contexts.iter().map(|named| named.name.clone()).collect();
+        let merged = self.merged()?;
+        let contexts = context_names(&merged);
         let own_proxy = self.names_a_proxy(&merged);
         let options = KubeConfigOptions { context: self.context.clone(), ..Default::default() };
         let loaded = Config::from_custom_kubeconfig(merged, &options).await;
-        let mut config = loaded.map_err(|error| unusable(shown(files), error, &contexts))?;
+        let mut config = loaded.map_err(|error| unusable(shown(&files), error, &contexts))?;
         // As in Go, the environment's proxy is not used for this machine.
         if !own_proxy && config.cluster_url.host().is_some_and(is_loopback) {
             config.proxy_url = None;
         }
         Ok(config)
+    }
+
+    /// The names of the kubeconfig's contexts.
+    pub fn contexts(&self) -> Result<Vec<String>, ConnectError> {
+        Ok(context_names(&self.merged()?))
+    }
+
+    fn merged(&self) -> Result<Kubeconfig, ConnectError> {
+        let files = self.files();
+        if files.is_empty() {
+            return Err(ConnectError::NoKubeconfig(shown(&self.candidates())));
+        }
+        files.iter().try_fold(Kubeconfig::default(), |merged, file| {
+            let next = Kubeconfig::read_from(file).and_then(|next| merged.merge(next));
+            next.map_err(|error| unusable(shown([file]), error, &[]))
+        })
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.candidates()
+            .into_iter()
+            .filter(|file| self.kubeconfig.is_some() || file.exists())
+            .collect()
     }
 
     fn candidates(&self) -> Vec<PathBuf> {
@@ -121,6 +138,10 @@ impl ConnectOptions {
         };
         proxy().is_some_and(|url| !url.is_empty())
     }
+}
+
+fn context_names(kubeconfig: &Kubeconfig) -> Vec<String> {
+    kubeconfig.contexts.iter().map(|named| named.name.clone()).collect()
 }
 
 fn shown<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> String {

@@ -5,6 +5,7 @@
 
 mod configured;
 mod diff;
+pub mod fleet;
 pub mod layout;
 mod page;
 mod privacy;

@@ -5,6 +5,7 @@ pub(crate) mod chain;
 mod diagnosis;
 mod diff;
 mod figures;
+mod fleet;
 mod parts;
 mod preflight;
 

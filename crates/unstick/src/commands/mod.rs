@@ -6,6 +6,7 @@ mod diagnose;
 mod diff;
 mod explain;
 mod fix;
+mod fleet;
 mod man;
 mod preflight;
 mod rules;
@@ -18,6 +19,7 @@ pub enum Command {
     Diagnose(diagnose::Args),
     Preflight(preflight::Args),
     Diff(diff::Args),
+    Fleet(fleet::Args),
     Fix(fix::Args),
     Watch(watch::Args),
     Rules(rules::Args),
@@ -33,6 +35,7 @@ impl Command {
             Self::Diagnose(args) => args.run(),
             Self::Preflight(args) => args.run(),
             Self::Diff(args) => args.run(),
+            Self::Fleet(args) => args.run(),
             Self::Fix(args) => args.run(),
             Self::Watch(args) => args.run(),
             Self::Rules(args) => args.run(),

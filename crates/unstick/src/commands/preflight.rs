@@ -35,7 +35,7 @@ impl Args {
     pub fn run(self) -> Result<Outcome> {
         let config = self.config.load()?;
         let (result, snapshot) = match self.snapshot(&config) {
-            Ok(snapshot) => (self.forecast(&snapshot, &config), snapshot),
+            Ok(snapshot) => (configured_forecast(&snapshot, self.to.as_ref(), &config), snapshot),
             Err(error) => (self.blind(&*error.downcast()?).into(), Snapshot::default()),
         };
         self.output.print(&result, &self.output.names_in(&snapshot))?;
@@ -43,20 +43,11 @@ impl Args {
     }
 
     fn snapshot(&self, config: &Config) -> Result<Snapshot> {
-        let options =
-            Options { api_request_counts: true, certificates: true, ..self.input.options(config) };
-        let mut snapshot = self.input.snapshot(&options)?;
+        let mut snapshot = self.input.snapshot(&needs(self.input.options(config)))?;
         if snapshot.live {
             self.etcd.complete(&mut snapshot);
         }
         Ok(snapshot)
-    }
-
-    fn forecast(&self, snapshot: &Snapshot, config: &Config) -> Configured<Forecast> {
-        let mut ignored = Vec::new();
-        let report =
-            forecast(snapshot, self.to.as_ref(), |found| ignored.extend(config.set_aside(found)));
-        Configured { ignored, ..report.into() }
     }
 
     fn blind(&self, unreachable: &Unreachable) -> Forecast {
@@ -69,4 +60,19 @@ impl Args {
             ..forecast(&Snapshot::default(), self.to.as_ref(), |_| ())
         }
     }
+}
+
+/// What a forecast needs read, beside what a diagnosis does.
+pub fn needs(options: Options) -> Options {
+    Options { api_request_counts: true, certificates: true, ..options }
+}
+
+pub fn configured_forecast(
+    snapshot: &Snapshot,
+    to: Option<&Version>,
+    config: &Config,
+) -> Configured<Forecast> {
+    let mut ignored = Vec::new();
+    let report = forecast(snapshot, to, |found| ignored.extend(config.set_aside(found)));
+    Configured { ignored, ..report.into() }
 }

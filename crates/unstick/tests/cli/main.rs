@@ -2,9 +2,11 @@
 
 mod config;
 mod diff;
+mod fleet;
 mod frame;
 mod manual;
 mod pages;
+mod pastes;
 mod preflight;
 mod schema;
 

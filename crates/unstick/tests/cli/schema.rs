@@ -56,3 +56,12 @@ fn preflight() {
         check(&desk.run(&format!("unstick preflight {input} -o json")).json()).unwrap();
     }
 }
+
+#[test]
+fn fleet() {
+    let check = published::<unstick_report::fleet::Fleet>("fleet");
+    for task in ["", "--preflight"] {
+        let command = format!("unstick fleet ticket.txt healthy.txt absent {task} -o json");
+        check(&desk().run(&command).json()).unwrap();
+    }
+}

@@ -4,6 +4,7 @@ pub mod harness;
 
 mod etcd;
 mod fix;
+mod fleet;
 mod live;
 mod preflight;
 mod simulation;
