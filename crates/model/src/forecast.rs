@@ -16,7 +16,7 @@ wire! {
         pub coverage: Coverage,
         /// Every check, always in the same order.
         pub checks: Vec<Check>,
-        /// Blockers (role `root`) first, then warnings.
+        /// Blockers (role `root`) first, then the failures that they explain, then warnings.
         pub findings: Vec<Finding>,
         /// What would let the required checks run.
         pub next: Vec<NextStep>,

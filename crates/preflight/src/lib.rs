@@ -9,13 +9,16 @@ mod finding;
 #[cfg(test)]
 mod fixture;
 mod outcome;
+mod present;
 mod verdict;
 mod version;
+
+use std::collections::BTreeSet;
 
 use unstick_model::{Check, Cluster, Finding, Forecast, SCHEMA, Snapshot};
 pub use version::Version;
 
-use crate::context::Context;
+use crate::{context::Context, present::Present};
 
 /// The ids of findings that are not causes of the catalogue.
 pub const OWN_IDS: &[&str] = &[
@@ -46,15 +49,17 @@ pub fn forecast(
     let context = Context::new(snapshot, &diagnosis, target);
     let mut findings: Vec<Finding> = Vec::new();
     let mut checks: Vec<Check> = Vec::new();
-    let mut reported = std::collections::BTreeSet::new();
+    let (present, mut reported) = (Present::new(&diagnosis), BTreeSet::new());
     for check in checks::ALL {
         let mut outcome = check.run(&context);
         outcome.findings.retain(|finding| reported.insert(finding.key.clone()));
+        outcome.findings.iter_mut().for_each(|finding| present.enrich(finding));
         let found = outcome.findings.len();
         set_aside(&mut outcome.findings);
         checks.push(outcome.to_check(check, found - outcome.findings.len()));
         findings.extend(outcome.findings);
     }
+    present.link(&mut findings);
     findings.sort_by_key(|finding| finding.role);
     let cluster = Cluster { target: target.map(Version::to_string), ..diagnosis.cluster.clone() };
     let verdict = verdict::readiness(&checks);

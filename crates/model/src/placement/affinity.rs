@@ -29,12 +29,10 @@ struct Repulsion<'a> {
 
 impl<'a> Domains<'a> {
     pub(super) fn new(placement: &Placement<'a>, candidate: &Candidate<'a>) -> Self {
-        let (snapshot, spec) = (placement.snapshot, candidate.spec);
-        let has_terms = !spec.anti_affinity.is_empty() || !spec.affinity.is_empty();
+        let snapshot = placement.snapshot;
         let mut domains = Self::default();
         for host in placement.hosts.values() {
-            let others = if has_terms { &host.residents } else { &host.repellers };
-            for other in others {
+            for other in host.neighbours_of(candidate) {
                 if !other.pod.is_some_and(|pod| candidate.is(pod)) {
                     domains.weigh(snapshot, candidate, other, host.node);
                 }

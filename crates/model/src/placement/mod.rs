@@ -54,6 +54,15 @@ impl<'a> Candidate<'a> {
         }
     }
 
+    fn reaches_other_namespaces(&self) -> bool {
+        let mut terms = self.spec.anti_affinity.iter().chain(&self.spec.affinity);
+        self.namespace.is_none()
+            || terms.any(|term| {
+                term.namespace_selector.is_some()
+                    || term.namespaces.iter().any(|name| Some(&**name) != self.namespace)
+            })
+    }
+
     fn is(&self, pod: &Pod) -> bool {
         self.pod.is_some_and(|own| own.name == pod.name && own.namespace == pod.namespace)
     }
@@ -70,9 +79,10 @@ pub struct Placement<'a> {
 #[derive(Clone, Debug)]
 struct Host<'a> {
     node: &'a Node,
+    /// In the order of their namespaces.
     residents: Vec<Candidate<'a>>,
-    /// The residents with required anti-affinity, which every candidate must be tried against.
-    repellers: Vec<Candidate<'a>>,
+    /// The residents that may matter to a candidate of another namespace.
+    far_reaching: Vec<Candidate<'a>>,
     requested: BTreeMap<&'a str, i64>,
 }
 
@@ -134,7 +144,7 @@ impl<'a> Placement<'a> {
 
 impl<'a> Host<'a> {
     fn empty(node: &'a Node) -> Self {
-        Self { node, residents: Vec::new(), repellers: Vec::new(), requested: BTreeMap::new() }
+        Self { node, residents: Vec::new(), far_reaching: Vec::new(), requested: BTreeMap::new() }
     }
 
     fn admit(&mut self, pod: Candidate<'a>) {
@@ -142,10 +152,24 @@ impl<'a> Host<'a> {
             let total = self.requested.entry(resource).or_default();
             *total = total.saturating_add(*amount);
         }
-        if !pod.spec.anti_affinity.is_empty() {
-            self.repellers.push(pod);
+        if pod.reaches_other_namespaces() {
+            self.far_reaching.push(pod);
         }
-        self.residents.push(pod);
+        let at = self.residents.partition_point(|resident| resident.namespace <= pod.namespace);
+        self.residents.insert(at, pod);
+    }
+
+    /// The residents whose affinity terms may concern `candidate`, or whom its own may.
+    fn neighbours_of(&self, candidate: &Candidate<'a>) -> impl Iterator<Item = &Candidate<'a>> {
+        let own = candidate.namespace;
+        let (near, far) = if candidate.reaches_other_namespaces() {
+            (&self.residents[..], &[][..])
+        } else {
+            let start = self.residents.partition_point(|resident| resident.namespace < own);
+            let end = self.residents.partition_point(|resident| resident.namespace <= own);
+            (&self.residents[start..end], &self.far_reaching[..])
+        };
+        near.iter().chain(far.iter().filter(move |resident| resident.namespace != own))
     }
 }
 

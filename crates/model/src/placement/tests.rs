@@ -244,6 +244,14 @@ fn affinity_between_pods() {
         ("nodes lack the key", |w| w.new.spec.anti_affinity = term("web", "rack"), "yyy"),
         ("other namespace", |w| across(w, None), "yyy"),
         ("every namespace", |w| across(w, Some(Selector::default())), "nyy"),
+        (
+            "from another namespace",
+            |w| {
+                across(w, Some(Selector::default()));
+                std::mem::swap(&mut w.old.spec, &mut w.new.spec)
+            },
+            "nyy",
+        ),
         ("namespace not seen", |w| across(w, Some(selector("team", "a"))), "???"),
         ("same revision", |w| per_revision(w, "2"), "nyy"),
         ("other revision", |w| per_revision(w, "1"), "yyy"),

@@ -6,6 +6,9 @@ use crate::{context::Context, finding::*, outcome::*};
 
 pub const CHECK: Definition = Definition { id: "nodes", core: true, check };
 
+/// The taints by which autoscalers mark a node that they are removing.
+const SCALED_DOWN: [&str; 2] = ["ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupted"];
+
 fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
     cx.expect_all(outcome, "Node", "nodes");
     let nodes = &cx.snapshot.nodes;
@@ -46,7 +49,11 @@ fn not_ready(cx: &Context, node: &Node) -> Finding {
 
 fn cordoned(cx: &Context, node: &Node) -> Finding {
     let (cli, name) = (cx.cli, shell::quote(&node.name));
-    let (effect, cure) = if node.is_under_update() == Some(true) {
+    let is_leaving = node.deleted.is_some()
+        || node.taints.iter().any(|taint| SCALED_DOWN.contains(&&*taint.key));
+    let (effect, cure) = if is_leaving {
+        ("while it is being removed", cure("None.").then("Wait until it is gone."))
+    } else if node.is_under_update() == Some(true) {
         let wait = cure("None.")
             .run("Let that update finish. If it has stopped, find out why.", "unstick diagnose")
             .never("Uncordon a node that an update is draining.");
@@ -67,7 +74,7 @@ fn cordoned(cx: &Context, node: &Node) -> Finding {
         subject("Node", node),
         format!("Node {} is cordoned {effect}.", node.name),
     )
-    .warning_if(cx.paused_pool_of(node).is_some())
+    .warning_if(is_leaving || cx.paused_pool_of(node).is_some())
     .citing([node.origin.cite()].into_iter().chain(node.unschedulable.iter().map(Fact::cite)))
     .cured_by(cure.verify(format!("{cli} get node {name}")))
 }
@@ -88,6 +95,10 @@ mod tests {
         let result = |change| brief(&CHECK, &with(change), None);
         assert_eq!(result(|node| node.unschedulable = some(false)), "passed");
         assert_eq!(result(|node| node.unschedulable = some(true)), "failed node.cordoned");
+        assert_eq!(
+            result(|node| (node.unschedulable, node.taints) = (some(true), taint(SCALED_DOWN[0]))),
+            "warning node.cordoned"
+        );
         assert_eq!(result(|node| node.meta.conditions.0[0].status = None), "failed node.not-ready");
         assert_eq!(result(|node| node.meta.conditions.0.clear()), "not-checked");
     }

@@ -8,6 +8,13 @@ pub const CHECK: Definition = Definition { id: "present-faults", core: false, ch
 
 fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
     outcome.findings.extend(cx.diagnosis.with_role(Role::Root).cloned());
+    if cx.diagnosis.with_role(Role::Unexplained).next().is_some() {
+        outcome
+            .gaps
+            .push(Gap::new("there are symptoms whose cause was not seen", "unstick diagnose"));
+    } else if cx.snapshot.pods.is_empty() && !cx.snapshot.lists_all("Pod", None) {
+        outcome.gaps.push(cx.unseen("Pod", "pods -A"));
+    }
     outcome.passed = "the diagnosis names no other cause".into();
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! A forecast: the blockers with their cures, the warnings, and then every check.
 
-use unstick_model::{Check, CheckStatus, Forecast, NextStep, Readiness, Role};
+use unstick_model::{Check, CheckStatus, Finding, Forecast, NextStep, Readiness, Role};
 
 use super::{
     capitalised,
@@ -16,16 +16,21 @@ impl Report for Forecast {
             |role| Vec::from_iter(self.findings.iter().filter(|found| found.role == role));
         let (blockers, chain) = (with_role(Role::Root), Chain::new(&self.findings));
         let mut blocks = Vec::new();
-        for (index, blocker) in blockers.iter().enumerate() {
+        let (in_full, _) = detail.fit(&blockers, 8);
+        for (index, blocker) in in_full.iter().enumerate() {
             let label = match blockers.len() {
                 1 => "Blocker".into(),
                 all => format!("Blocker {} of {all}", index + 1),
             };
             blocks.push(cause(&label, blocker, &chain, detail));
         }
-        let warnings = detail.list(&with_role(Role::Warning), 10, |warning| {
-            briefly(warning, format!("{}: {}", warning.id, warning.summary), 0, detail)
-        });
+        let line = |found: &&Finding| {
+            briefly(found, format!("{}: {}", found.id, found.summary), 0, detail)
+        };
+        let more = detail.list(&blockers[in_full.len()..], 30, line);
+        let title = "-o html and -o json give their cures";
+        blocks.extend(more.map(|list| Block::section(Tone::Bad, "More blockers", title, list)));
+        let warnings = detail.list(&with_role(Role::Warning), 10, line);
         let title = "these leave the verdict alone";
         blocks.extend(warnings.map(|list| Block::section(Tone::Caution, "Warnings", title, list)));
         blocks.push(Block::section(Tone::Plain, "Checks", "", vec![table(&self.checks)]));

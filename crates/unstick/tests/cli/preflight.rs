@@ -38,6 +38,14 @@ fn names_are_redacted_and_findings_ignored() {
 }
 
 #[test]
+fn a_fault_that_is_there_already_is_one_blocker_with_the_repair_of_diagnose() {
+    let [forecast, diagnosis] = ["preflight", "diagnose"]
+        .map(|command| desk().run(&format!("unstick {command} ticket.txt -o json")).json());
+    assert_eq!(forecast["findings"][0], diagnosis["findings"][0]);
+    assert!(forecast["headline"].as_str().unwrap().starts_with("1 blocker"), "{forecast}");
+}
+
+#[test]
 fn a_target_that_is_no_version_is_bad_usage() {
     desk().run("unstick preflight cluster.yaml --to latest").assert_refused("such as 4.20");
 }

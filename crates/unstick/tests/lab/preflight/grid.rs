@@ -9,7 +9,6 @@ use crate::harness::{Lab, Run, soaking, trials, wait_until};
 
 /// Longer than the scheduler's longest back-off, so a cluster this still has stopped for good.
 const STILL: Duration = Duration::from_secs(12);
-const LABEL: &str = "preflight-grid";
 
 #[derive(Clone, Copy, Debug)]
 enum Rule {
@@ -67,22 +66,25 @@ impl Cell {
             }
         }
         app.pod_spec()["containers"][0]["image"] = image.into();
-        app.manifest["metadata"] =
-            json!({"name": "cell", "namespace": self.namespace, "labels": {LABEL: ""}});
+        app.manifest["metadata"] = json!({"name": "cell", "namespace": self.namespace});
         app.manifest["spec"]["strategy"] = self.strategy.clone();
-        let namespace = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": self.namespace, "labels": {LABEL: ""}}});
+        let namespace =
+            json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": self.namespace}});
         [namespace, app.manifest]
     }
 }
 
-/// Applies every cell with `image`, and gives the pods once nothing moves any more.
-fn roll_out(lab: &Lab, cells: &[Cell], image: &str) -> Vec<Value> {
+fn manifests(lab: &Lab, cells: &[Cell], image: &str) -> String {
     let items = cells
         .iter()
         .enumerate()
         .flat_map(|(index, cell)| cell.manifests(lab, image, 10_000 + index));
-    let list = json!({"apiVersion": "v1", "kind": "List", "items": Vec::from_iter(items)});
-    Run::of(&mut lab.kubectl_command("apply --server-side -f -"), &list.to_string()).expect_code(0);
+    json!({"apiVersion": "v1", "kind": "List", "items": Vec::from_iter(items)}).to_string()
+}
+
+/// Applies every cell with `image`, and gives the pods once nothing moves any more.
+fn roll_out(lab: &Lab, cells: &[Cell], image: &str) -> Vec<Value> {
+    lab.apply(manifests(lab, cells, image));
     let versions = || {
         lab.kubectl("get deployments,pods -A -o 'jsonpath={.items[*].metadata.resourceVersion}'")
     };
@@ -97,17 +99,17 @@ fn roll_out(lab: &Lab, cells: &[Cell], image: &str) -> Vec<Value> {
     lab.list("pods -A -l app=cell")
 }
 
-fn clear(lab: &Lab) {
-    lab.kubectl(&format!("delete deployments -A -l {LABEL} --wait=false"));
+fn clear(lab: &Lab, cells: &[Cell]) {
+    let mut delete = lab.kubectl_command("delete --ignore-not-found --wait=false -f -");
+    Run::of(&mut delete, &manifests(lab, cells, "cell:2")).expect_code(0);
     wait_until("the grid's pods to go", || lab.list("pods -A -l app=cell").is_empty());
-    lab.kubectl(&format!("delete namespaces -l {LABEL} --wait=false"));
 }
 
 fn compare(lab: &Lab, name: &str, cells: &[Cell]) {
     let before = roll_out(lab, cells, "cell:1");
     let forecast = lab.unstick("preflight -o json").json();
     let after = roll_out(lab, cells, "cell:2");
-    clear(lab);
+    clear(lab, cells);
 
     let old_pods = |pods: &[Value], cell: &Cell| {
         let is_old = |pod: &&Value| pod["spec"]["containers"][0]["image"] == "cell:1";
@@ -139,7 +141,6 @@ fn compare(lab: &Lab, name: &str, cells: &[Cell]) {
 #[test]
 fn the_forecast_matches_the_real_controllers_in_every_cell() {
     let lab = Lab::new("grid");
-    lab.afterwards(&format!("delete deployments -A -l {LABEL} --wait=false"));
     let strategies = [
         rolling("25%".into(), "25%".into()),
         rolling(1.into(), 0.into()),
