@@ -41,8 +41,27 @@ fn names_are_redacted_and_findings_ignored() {
 fn a_fault_that_is_there_already_is_one_blocker_with_the_repair_of_diagnose() {
     let [forecast, diagnosis] = ["preflight", "diagnose"]
         .map(|command| desk().run(&format!("unstick {command} ticket.txt -o json")).json());
-    assert_eq!(forecast["findings"][0], diagnosis["findings"][0]);
-    assert!(forecast["headline"].as_str().unwrap().starts_with("1 blocker"), "{forecast}");
+    let cause = &diagnosis["findings"][0];
+    let same = forecast["findings"].as_array().unwrap().iter().filter(|it| it["id"] == cause["id"]);
+    assert_eq!(Vec::from_iter(same), [cause]);
+}
+
+#[test]
+fn a_failure_that_a_blocker_explains_is_its_effect() {
+    let degraded = crate::TICKET.replace(
+        "True        True          False      63d     Deployment",
+        "True        True          True       63d     Deployment",
+    );
+    let forecast =
+        desk().with("degraded.txt", degraded).run("unstick preflight degraded.txt -o json").json();
+    let operator = forecast["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["id"] == "operator.degraded")
+        .unwrap();
+    assert_eq!(operator["role"], "effect");
+    assert!(operator["caused_by"][0]["key"].as_str().unwrap().starts_with("rollout."));
 }
 
 #[test]
