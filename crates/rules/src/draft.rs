@@ -180,10 +180,10 @@ impl Draft {
     pub fn shown_by<'s>(mut self, signals: impl IntoIterator<Item = &'s Signal>) -> Self {
         for signal in signals {
             self.age = self.age.or_older(signal.age);
-            self.firm |= !signal.echo();
-            self.printed |= *signal.speaker() != Speaker::Reporter;
+            self.firm |= !signal.echo;
+            self.printed |= signal.speaker != Speaker::Reporter;
             self.scope.messages.insert(signal.message);
-            self.scope.speakers.insert(signal.speaker().clone());
+            self.scope.speakers.insert(signal.speaker.clone());
             self.evidence.push(signal.evidence.clone());
         }
         self

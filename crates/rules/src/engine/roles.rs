@@ -138,6 +138,23 @@ impl<'a> Stage<'a> {
         {
             return Weight::Counts;
         }
+        let needed = |effect: &usize| {
+            let other = &self.items[*effect];
+            other.rule.reach == Reach::Service
+                && other.standing == Standing::Lasting
+                && self.weigh(*effect) == Weight::Counts
+        };
+        if item.rule.reach == Reach::Workload && self.below[at].iter().any(needed) {
+            return Weight::Counts;
+        }
+        // An error that names no pod is history where every pod shown is well.
+        let nameless = item.rule.reach == Reach::Workload && item.draft.subject.kind == "Cluster";
+        if nameless
+            && !snapshot.pods.is_empty()
+            && snapshot.pods.iter().all(crate::facts::is_settled)
+        {
+            return Weight::Aside;
+        }
         if item.rule.reach == Reach::Service {
             let harmless = facts.wholesale && self.below[at].is_empty() && facts.openshift;
             return if harmless || facts.pace == Pace::Moving {

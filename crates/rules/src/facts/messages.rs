@@ -211,9 +211,9 @@ impl<'a> Gatherer<'a> {
         // With nothing else to go by, an event that someone chose to paste is what worries them.
         let alone =
             !self.wholesale && snapshot.cluster_version.is_none() && snapshot.operators.is_empty();
-        for (event, about) in
-            events().filter(|(event, _)| event.warning || event.reason == "BackOff")
-        {
+        for (event, about) in events().filter(|(event, _)| {
+            event.warning || matches!(event.reason.as_str(), "BackOff" | "Pulled")
+        }) {
             let end = match event.reason.as_str() {
                 "FailedScheduling" => Some("Scheduled"),
                 "FailedAttachVolume" => Some("SuccessfulAttachVolume"),

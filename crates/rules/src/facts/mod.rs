@@ -11,7 +11,7 @@ pub use clock::Clock;
 pub use messages::{Message, Speaker, is_red, is_settled};
 pub use pace::{Pace, is_degraded};
 pub use site::{Site, is_address, node_of, workload_of};
-use unstick_model::{Client, Node, Pod, Snapshot, Voice, WorkloadId};
+use unstick_model::{Client, Node, Pod, SignedDuration, Snapshot, Voice, WorkloadId};
 
 use crate::{
     patience::{self, Age},
@@ -67,7 +67,7 @@ impl<'a> Facts<'a> {
 
     /// Whether anything but an echo says so.
     pub fn has(&self, sign: Sign) -> bool {
-        self.signals(sign).any(|signal| !signal.echo())
+        self.signals(sign).any(|signal| !signal.echo)
     }
 
     pub fn pods_of(&self, workload: &WorkloadId) -> Vec<&'a Pod> {
@@ -101,7 +101,9 @@ impl<'a> Facts<'a> {
         match restarts.max().unwrap_or(0) {
             // A few restarts of an old pod date from its node's last reboot.
             restarts if restarts >= patience::RESTARTS && pod.state() != "Running" => {
-                age.or_older(Age::at_least(patience::POD))
+                // A pod may be far older than its trouble; at the cap it restarts every five minutes.
+                let crashing = SignedDuration::from_mins(5 * i64::from(restarts));
+                Age::at_least(age.at_least.min(crashing).max(patience::POD))
             }
             _ if unready.is_none() && (pod.restarts > Some(0) || pod.state() == "Running") => {
                 if age.is_under(patience::POD) { age } else { Age::default() }

@@ -66,7 +66,7 @@ impl Facts<'_> {
     pub fn refusals(&self) -> Vec<&Signal> {
         let version = self.snapshot.cluster_version.as_ref();
         let accepted = version.is_some_and(|v| v.condition_is("ReleaseAccepted", true).is_some());
-        self.signals(Sign::ReleaseRefused).filter(|signal| !signal.echo() && !accepted).collect()
+        self.signals(Sign::ReleaseRefused).filter(|signal| !signal.echo && !accepted).collect()
     }
 
     /// How long pools have been updating after the release was applied.

@@ -109,9 +109,9 @@ pub(super) const GRAPH: &str = "Unable to retrieve available updates";
 
 /// `waiting on a, b`, or `Cluster operators a, b are degraded`.
 fn awaited_operators(hit: &Hit, signal: Signal) -> Vec<Signal> {
-    let own_words = *signal.speaker() == Speaker::ClusterVersion
+    let own_words = signal.speaker == Speaker::ClusterVersion
         || has_any(hit.before, &["Working towards", "Unable to apply"])
-        || hit.phrase.starts_with("luster") && *signal.speaker() == Speaker::Output;
+        || hit.phrase.starts_with("luster") && signal.speaker == Speaker::Output;
     let mut names = Vec::new();
     let mut rest = hit.after;
     while let Some(name) = word(rest)

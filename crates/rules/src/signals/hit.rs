@@ -86,6 +86,10 @@ impl<'a> Hit<'a> {
         } else if let Some(pod) = word_after_last(self.before, "Pod \"").filter(|pod| is_name(pod))
         {
             site.pod = Some(pod.into());
+        } else if let Some(pod) = word_after_last(self.just_before(160), " pod/")
+            .filter(|pod| site.pod.is_none() && is_name(pod))
+        {
+            site.pod = Some(pod.into());
         }
         if site.pool.is_none() {
             let config = self.around.find("rendered-").and_then(|at| word(&self.around[at..]));

@@ -47,7 +47,7 @@ pub(super) const PATTERNS: &[Pattern] = &[
 fn bridge(hit: &Hit, signal: Signal) -> Option<Signal> {
     // `br-ex1` is another bridge, and a healthy boot's trace removes this one to rebuild it.
     let other = hit.after.starts_with(|c: char| c.is_alphanumeric() || c == '-');
-    if other || hit.near(&["configure-ovs"]) || *signal.speaker() == Speaker::Reporter {
+    if other || hit.near(&["configure-ovs"]) || signal.speaker == Speaker::Reporter {
         return None;
     }
     let named =

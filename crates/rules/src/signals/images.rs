@@ -18,8 +18,11 @@ const PULLING: &[&str] = &[
     "unable to retrieve auth token",
 ];
 
-pub(super) const PATTERNS: &[Pattern] =
-    &[pattern(Sign::PullFailing, PULLING).read(classify).in_pod_logs().in_host_logs()];
+pub(super) const PATTERNS: &[Pattern] = &[
+    pattern(Sign::PullFailing, PULLING).read(classify).in_pod_logs().in_host_logs(),
+    pattern(Sign::Pulled, &["Successfully pulled image "])
+        .read(|hit, signal| Some(signal.named(word(hit.after)))),
+];
 
 const UNAUTHORIZED: &[&str] = &[
     "authentication required",

@@ -20,7 +20,7 @@ mod static_pods;
 mod storage;
 mod tls;
 
-use std::{collections::BTreeMap, rc::Rc, sync::LazyLock};
+use std::{collections::BTreeMap, sync::LazyLock};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use hit::Hit;
@@ -68,21 +68,14 @@ pub struct Signal {
     pub message: usize,
     /// A start time given by the message itself.
     since: Option<Moment>,
-    voice: Rc<(Speaker, bool)>,
+    pub speaker: Speaker,
+    /// See [`Message::echo`].
+    pub echo: bool,
 }
 
 impl Signal {
-    pub fn speaker(&self) -> &Speaker {
-        &self.voice.0
-    }
-
-    /// See [`Message::echo`].
-    pub fn echo(&self) -> bool {
-        self.voice.1
-    }
-
     pub fn operator(&self) -> Option<&str> {
-        match self.speaker() {
+        match &self.speaker {
             Speaker::Operator(name) => Some(name),
             _ => None,
         }
@@ -100,7 +93,8 @@ impl Signal {
             evidence,
             message: index,
             since: None,
-            voice: Rc::new((message.speaker.clone(), message.echo)),
+            speaker: message.speaker.clone(),
+            echo: message.echo,
         }
     }
 
@@ -203,7 +197,7 @@ pub fn read(
             signal.age = clock.age(signal.since);
         }
         let said = (signal.name.clone(), signal.detail.clone(), signal.counts);
-        let key = (signal.sign, signal.voice.clone(), signal.site.clone(), said);
+        let key = (signal.sign, signal.speaker.clone(), signal.echo, signal.site.clone(), said);
         let logged = snapshot.age(logged);
         let Some((first, first_logged)) = distinct.get_mut(&key) else {
             distinct.insert(key, (signal, logged));
@@ -239,6 +233,9 @@ fn in_message(message: &Message, index: usize) -> Vec<Signal> {
             let mut signal =
                 Signal::of(pattern.sign, message, index, text.origin.cite_phrase(phrase));
             hit.locate(&mut signal.site);
+            // People use a component's short words in passing; only a whole phrase is a quotation.
+            signal.echo |=
+                message.speaker == Speaker::Reporter && phrase.split_whitespace().count() < 3;
             match pattern.read {
                 Read::One(read) => signals.extend(read(&hit, signal)),
                 Read::Many(read) => signals.extend(read(&hit, signal)),

@@ -63,6 +63,7 @@ pub enum Sign {
     PullUnauthorized,
     PullUnreachable,
     PullNotFound,
+    Pulled,
 
     // Hosts.
     /// `name`: the peer's member id; `detail`: the drift.

@@ -15,7 +15,7 @@ rule! {
 fn check(facts: &Facts) -> Vec<Draft> {
     // A reporter's word changes the commands we print, but is too loose to account for.
     let errors: Vec<_> =
-        facts.signals(Sign::ApiUnreachable).filter(|s| *s.speaker() != Speaker::Reporter).collect();
+        facts.signals(Sign::ApiUnreachable).filter(|s| s.speaker != Speaker::Reporter).collect();
     if errors.is_empty() {
         return Vec::new();
     }

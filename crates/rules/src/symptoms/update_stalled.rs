@@ -30,7 +30,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
         facts.any_of(&[Sign::UnableToApply, Sign::WorkingTowards, Sign::WaitsForWorkload]);
     said.retain(|signal| {
         signal.operator().is_none()
-            && (signal.sign != Sign::WaitsForWorkload || *signal.speaker() != Speaker::Event)
+            && (signal.sign != Sign::WaitsForWorkload || signal.speaker != Speaker::Event)
     });
     let workloads: Vec<_> = said.iter().filter_map(|signal| signal.site.workload.clone()).collect();
     let names =

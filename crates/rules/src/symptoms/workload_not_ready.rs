@@ -34,7 +34,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
         .collect();
     let troubled = snapshot.pods.iter().filter(|pod| is_waiting(pod)).map(workload_of);
     let mut signals = facts.any_of(&[Sign::PullFailing, Sign::CandidateNodeOut]);
-    signals.retain(|signal| signal.site.workload.is_some() && !signal.echo());
+    signals.retain(|signal| signal.site.workload.is_some() && !signal.echo);
 
     let groups = by_workload(signals, troubled.chain(short.iter().map(|(id, _)| id.clone())), []);
     let drafts = groups.into_iter().filter_map(|group| {

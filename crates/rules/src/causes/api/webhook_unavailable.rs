@@ -85,7 +85,7 @@ fn draft(facts: &Facts, name: &str, signals: &[&Signal]) -> Option<Draft> {
         .shown_by(signals.iter().copied())
         .seen(
             webhook
-                .filter(|_| signals.iter().all(|s| !s.echo()))
+                .filter(|_| signals.iter().all(|s| !s.echo))
                 .map(|webhook| webhook.origin.cite()),
         )
         .with("webhook", name)

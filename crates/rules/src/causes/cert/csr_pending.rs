@@ -85,7 +85,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
     let mut signals = facts.any_of(&[Sign::NoServingCertificate, Sign::KubeletAnonymous]);
     if waiting.is_empty() {
         let none_waits = facts.snapshot.lists_all("CertificateSigningRequest", None);
-        signals.retain(|signal| !none_waits && !signal.echo());
+        signals.retain(|signal| !none_waits && !signal.echo);
     }
     let mut drafts: Vec<_> = (waiting.iter())
         .map(|(node, requests)| {

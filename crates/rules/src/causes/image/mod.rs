@@ -34,7 +34,12 @@ const PULLED: &[Line] = &[
 /// One draft for each workload or node whose pull got `sign`. `problem` words the registry's part.
 fn failed_pulls(facts: &Facts, sign: Sign, problem: impl Fn(&str) -> String) -> Vec<Draft> {
     let mut owners: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for signal in facts.signals(sign) {
+    let pulled_since = |signal: &Signal| {
+        facts.signals(Sign::Pulled).any(|later| {
+            later.message > signal.message && later.name == signal.name && later.site == signal.site
+        })
+    };
+    for signal in facts.signals(sign).filter(|signal| !pulled_since(signal)) {
         let workload = owner(facts, signal);
         let node = signal.site.node.clone().filter(|_| workload.is_none());
         owners.entry((workload, node)).or_default().push(signal);
@@ -78,13 +83,8 @@ const BACKING_OFF: [&str; 2] = ["ImagePullBackOff", "ErrImagePull"];
 
 /// The runtime's error names the image, and often only a neighbouring line names the pod.
 fn owner(facts: &Facts, signal: &Signal) -> Option<WorkloadId> {
-    let daemon = |workload: &WorkloadId| {
-        workload.name == "machine-config-daemon"
-            && facts.signals(Sign::NodeDegraded).any(|s| s.message == signal.message)
-    };
-    if facts.signals(Sign::NodeDegraded).any(|other| other.message == signal.message)
-        && signal.site.workload.as_ref().is_none_or(daemon)
-    {
+    // What the machine-config daemon cannot pull, it wanted for its node.
+    if facts.signals(Sign::NodeDegraded).any(|other| other.message == signal.message) {
         return None;
     }
     let same_image = facts
@@ -92,7 +92,7 @@ fn owner(facts: &Facts, signal: &Signal) -> Option<WorkloadId> {
         .filter(|other| other.name.is_some() && other.name == signal.name);
     (signal.site.workload.clone())
         .or_else(|| only(same_image.filter_map(|other| other.site.workload.clone())))
-        .or_else(|| only(facts.workloads_in(&BACKING_OFF)).filter(|_| !signal.echo()))
+        .or_else(|| only(facts.workloads_in(&BACKING_OFF)).filter(|_| !signal.echo))
 }
 
 #[cfg(test)]

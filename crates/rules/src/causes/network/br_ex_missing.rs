@@ -56,7 +56,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
             "{} has no br-ex bridge, so OVN-Kubernetes cannot give it a pod network.",
             group.called("node")
         );
-        let reported = group.signals.iter().all(|signal| *signal.speaker() == Speaker::Reporter);
+        let reported = group.signals.iter().all(|signal| signal.speaker == Speaker::Reporter);
         let draft = group
             .node_draft(facts, summary)
             .likely_if(unseen, "That is inferred from the failure of the unit that builds it.");

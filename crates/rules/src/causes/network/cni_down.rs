@@ -76,7 +76,7 @@ fn groups<'a>(facts: &'a Facts) -> Vec<Group<'a, String>> {
         .signals(Sign::CrashLoop)
         .filter(|s| s.site.workload.as_ref().is_some_and(is_network_plugin));
     let signals: Vec<_> =
-        facts.signals(Sign::PluginDown).filter(|signal| !signal.echo()).chain(crashes).collect();
+        facts.signals(Sign::PluginDown).filter(|signal| !signal.echo).chain(crashes).collect();
     let not_ready = facts.nodes_where(|node| node.is_ready() == Some(false));
     let suspects = not_ready.iter().map(|node| node.name.as_str());
     let mut groups = by_node(signals, failing_plugins(facts).filter_map(node_of), suspects.clone());

@@ -52,7 +52,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
             .collect();
         let own = |signal: &&Signal| match (&signal.site.workload, &group.key) {
             (Some(speaker), Some(id)) => speaker.is(id),
-            (speaker, _) => speaker.is_none() && alone && !signal.echo(),
+            (speaker, _) => speaker.is_none() && alone && !signal.echo,
         };
         let fatal = facts.signals(Sign::Fatal).filter(own).max_by_key(|signal| signal.message);
         let restarts =
@@ -78,10 +78,13 @@ fn check(facts: &Facts) -> Vec<Draft> {
             .mark_if(serves_api || lost_lease || timed_out, Mark::NeedsEtcd)
             .standing_if(lost_lease && facts.pace == Pace::Moving, Standing::Passing);
         // Whatever else its log says may be the deeper cause.
-        draft
-            .scope
-            .messages
-            .extend(facts.signals(Sign::DiscoveryFailed).filter(own).map(|signal| signal.message));
+        draft.scope.messages.extend(
+            facts
+                .signals(Sign::DiscoveryFailed)
+                .filter(|signal| signal.site.workload.is_some())
+                .filter(own)
+                .map(|signal| signal.message),
+        );
         draft
     });
     drafts.collect()
