@@ -56,6 +56,14 @@ impl Age {
         self.exact && self.at_least < limit
     }
 
+    /// `has been STATE for 3 hours`, or `is STATE`.
+    pub fn in_state(self, state: &str) -> String {
+        match self.phrase() {
+            phrase if phrase.is_empty() => format!("is {state}"),
+            phrase => format!("has been {state}{phrase}"),
+        }
+    }
+
     /// ` for 3 hours`, or nothing when too little is known to say.
     pub fn phrase(self) -> String {
         let spoken = unstick_model::spoken(self.at_least);

@@ -39,7 +39,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
         .filter(|names| !names.is_empty())
         .map(|names| format!(", waiting for {names}"));
     let state = match facts.release_is_rolling_out() {
-        true => format!("the update has been running{}", facts.update_age().phrase()),
+        true => format!("the update {}", facts.update_age().in_state("running")),
         false => "the cluster-version operator is failing".into(),
     };
     let progressing = version.and_then(|version| version.condition_is("Progressing", true));

@@ -121,9 +121,9 @@ fn with_requests(facts: &Facts, node: Option<&str>, requests: &[&Csr]) -> Draft 
     let first = requests.iter().filter(|csr| !client || use_of(csr) == Some(Use::Client));
     let newest = first.min_by_key(|csr| facts.clock.age(csr.created).at_least);
     let summary = format!(
-        "{} has been waiting{} for approval of its kubelet's {} certificate, with {} pending.",
+        "{} {} for approval of its kubelet's {} certificate, with {} pending.",
         node.map_or("a node".into(), |node| format!("node {node}")),
-        age.phrase(),
+        age.in_state("waiting"),
         if client { "client" } else { "serving" },
         if requests.len() == 1 {
             "one request".into()

@@ -50,12 +50,10 @@ fn check(facts: &Facts) -> Vec<Draft> {
         let overdue = facts.clock.age(pod.and_then(|pod| value(&pod.deleted)));
         let finalizers = pod.map(|pod| &pod.finalizers[..]).unwrap_or_default();
         let summary = format!(
-            "the drain of {} waits for pod {}, which was evicted but has been Terminating{}.",
+            "the drain of {} waits for pod {}, which was evicted but {}.",
             node.map_or("a node".into(), |node| format!("node {node}")),
-            name.unwrap_or("that"),
-            Some(overdue.phrase())
-                .filter(|phrase| !phrase.is_empty())
-                .unwrap_or(" ever since".into()),
+            name.unwrap_or("(unnamed)"),
+            overdue.in_state("Terminating"),
         );
         let keeper = format!("Finalizer {} keeps it.", listed(finalizers.iter().map(|f| &f.value)));
         let given_up =

@@ -63,12 +63,12 @@ fn foreign_cordon(facts: &Facts, node: &Node) -> Option<Draft> {
         && (facts.pace == Pace::Stalled || age.reaches(patience::NODE) || !facts.is_dated());
     let summary = match pool_name.filter(|_| blocks) {
         Some(pool) => format!(
-            "node {} has been cordoned{}, and not by the update. It uses up maxUnavailable of pool {pool}, so no node is chosen to update.",
+            "node {} {}, and not by the update. It uses up maxUnavailable of pool {pool}, so no node is chosen to update.",
             node.name,
-            age.phrase()
+            age.in_state("cordoned")
         ),
         None => {
-            format!("node {} has been cordoned{}, and takes no new pods.", node.name, age.phrase())
+            format!("node {} {}, and takes no new pods.", node.name, age.in_state("cordoned"))
         }
     };
     let annotations =

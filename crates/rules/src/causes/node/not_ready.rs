@@ -64,7 +64,7 @@ fn draft(facts: &Facts, group: &Group<String>) -> Draft {
         .seen(ready.map(|ready| ready.origin.cite()))
         .aged(facts.clock.age(ready.and_then(|ready| ready.since)))
         .mark_if(no_worker_is_left(facts), Mark::ServesRoutes);
-    draft.summary = format!("{} has been NotReady{}.", group.called("node"), draft.age.phrase());
+    draft.summary = format!("{} {}.", group.called("node"), draft.age.in_state("NotReady"));
     // Its pods keep their last status, so any of them may be a budget's missing replica.
     let pods = facts.snapshot.pods.iter().filter(|pod| pod.node.is_some() && pod.node == group.key);
     draft.scope.workloads.extend(pods.filter(|pod| !is_settled(pod)).map(workload_of));
