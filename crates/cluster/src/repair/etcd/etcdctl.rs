@@ -90,7 +90,13 @@ impl Etcdctl {
         let answer = finish_soon(self.command(endpoint, "json", arguments)).await?;
         serde_json::from_str(&answer.stdout).map_err(|error| {
             let reason = if answer.ok { error.to_string() } else { answer.complaint };
-            Error::Refused(format!("`etcdctl {}` failed: {reason}", arguments.join(" ")))
+            // This is all that etcdctl says of a wrong address, a refused certificate or lost quorum.
+            let hint = if reason.ends_with("deadline exceeded") {
+                " (check the endpoints, the certificates, and that etcd has quorum)"
+            } else {
+                ""
+            };
+            Error::Refused(format!("`etcdctl {}` failed: {reason}{hint}", arguments.join(" ")))
         })
     }
 

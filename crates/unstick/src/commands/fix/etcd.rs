@@ -67,6 +67,8 @@ impl EtcdRepairs {
                 let problem = format!("etcd could not be asked: {error}");
                 tell(&format!("warning: {problem}"));
                 doubt(&mut diagnosis, &problem);
+                // They are kubectl commands, which cannot help where there is no API server.
+                diagnosis.next.retain(|_| api.is_some());
             }
         }
         self.last.replace(examined.ok().flatten());
