@@ -28,7 +28,8 @@ fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
     // The lifecycle manager reports on every operator, but only for the next minor version.
     let reported =
         cx.snapshot.operators.named("operator-lifecycle-manager").is_some_and(|olm| olm.whole);
-    if !update.assumed && !(reported && update.to == (update.from.0, update.from.1 + 1)) {
+    let is_covered = reported && update.to == (update.from.0, update.from.1 + 1);
+    if !update.assumed && !is_covered {
         cx.expect_all(outcome, "ClusterServiceVersion", "clusterserviceversions -A");
     }
     outcome.passed = "no installed operator declares a lower limit".into();

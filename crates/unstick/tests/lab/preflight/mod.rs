@@ -109,6 +109,22 @@ fn nodes_room_and_webhooks_are_read_from_the_api() {
 }
 
 #[test]
+fn on_openshift_a_paused_pool_blocks_only_a_target_that_its_kubelets_cannot_follow() {
+    let lab = Lab::new("preflight");
+    // The lab's kubelets are 1.34, the Kubernetes of OpenShift 4.21.
+    let settled = json!({"desired": {"version": "4.21.0"}, "history": [{"version": "4.21.0", "state": "Completed"}]});
+    lab.apply(json!({"apiVersion": "config.openshift.io/v1", "kind": "ClusterVersion", "metadata": {"name": "version"}, "spec": {}, "status": settled}));
+    let conditions =
+        json!([{"type": "Available", "status": "True"}, {"type": "Degraded", "status": "False"}]);
+    lab.apply(json!({"apiVersion": "config.openshift.io/v1", "kind": "ClusterOperator", "metadata": {"name": "etcd"}, "status": {"conditions": conditions}}));
+    lab.apply(json!({"apiVersion": "machineconfiguration.openshift.io/v1", "kind": "MachineConfigPool", "metadata": {"name": "worker"}, "spec": {"paused": true}, "status": {"machineCount": 1}}));
+    lab.kubectl("label node node-4 --overwrite node-role.kubernetes.io/worker=");
+    assert_eq!(status(&forecast(&lab, "--to 4.22", 0), "pools"), "warning");
+    let expected = ["mcp.paused/MachineConfigPool/worker", "update.kubelet-skew/Cluster/cluster"];
+    assert_eq!(blockers(&forecast(&lab, "--to 4.23", 1)), expected);
+}
+
+#[test]
 fn the_gate_stays_shut_for_an_account_that_sees_nothing_and_for_a_dead_api() {
     let lab = Lab::new("preflight");
     let kubeconfig = lab.kubeconfig_of(&lab.namespace, "default");
