@@ -19,8 +19,8 @@ type BlockReader = fn(&mut Reader, &[Row]) -> Option<usize>;
 const BLOCK_READERS: [BlockReader; 7] = [
     etcd::read,
     update::read,
-    fragment::read_json,
     fragment::read_values,
+    fragment::read_json,
     table::read,
     describe::read,
     fragment::read_yaml,

@@ -130,10 +130,7 @@ impl Disguise {
             Self::Crlf => text.replace('\n', "\r\n"),
             Self::NonBreakingSpaces => text.replace("  ", "\u{a0} ").replace(": ", ":\u{a0}"),
             Self::CurlyQuotes => text.replace(" \"", " “").replace('"', "”").replace('\'', "’"),
-            Self::Tabs => each_line(&|line| {
-                let body = line.trim_start();
-                format!("{}{}", &line[..line.len() - body.len()], repadded(body, "\t"))
-            }),
+            Self::Tabs => each_line(&|line| repadded(line, "\t")),
             Self::LostIndentation => each_line(&|line| line.trim_start().into()),
 
             Self::BlankLines => each_line(&|line| format!("{line}\n")),

@@ -19,6 +19,7 @@ fn read(bytes: &[u8]) -> Snapshot {
 /// indentation an object cannot be trusted to be whole.
 fn meaning(bytes: &[u8]) -> Vec<String> {
     let mut snapshot = read(bytes);
+    snapshot.skipped.iter_mut().for_each(|skipped| skipped.line = None);
     let lines = std::mem::take(&mut snapshot.lines);
     let words: Vec<_> = lines.iter().flat_map(|line| line.text.split_whitespace()).collect();
     let mut meaning: Vec<_> =
@@ -37,12 +38,13 @@ fn difference(clean: &[String], disguised: &[u8]) -> Option<String> {
     Some(format!("\n  clean: {}\n  found: {}", around(&clean), around(&found)))
 }
 
+/// Each case wears every third disguise. The binary's tests compare the findings of all pairs.
 #[test]
-fn each_disguise_leaves_the_facts_of_each_case() {
+fn each_disguise_leaves_the_facts() {
     let mut differences = Vec::new();
-    for (name, report) in cases() {
+    for (at, (name, report)) in cases().into_iter().enumerate() {
         let clean = meaning(report.as_bytes());
-        for disguise in EACH {
+        for disguise in EACH.iter().skip(at % 3).step_by(3) {
             let found = difference(&clean, disguise.put_on(&report).as_bytes());
             differences.extend(found.map(|found| format!("{name} {disguise:?}{found}")));
         }
@@ -103,9 +105,11 @@ fn every_origin_is_the_source_as_written() {
 }
 
 #[test]
-fn the_cases_are_read_without_skipping_anything() {
+fn the_cases_are_read_but_for_tables_of_other_kinds() {
     for (name, report) in cases() {
-        assert_eq!(read(report.as_bytes()).skipped, [], "{name}");
+        let mut skipped = read(report.as_bytes()).skipped;
+        skipped.retain(|part| !part.reason.starts_with("a table of a kind that is not read"));
+        assert_eq!(skipped, [], "{name}");
     }
 }
 

@@ -71,6 +71,8 @@ pub struct Command {
     pub output: Option<String>,
     /// The program given to `jq` or `yq`.
     pub query: Option<String>,
+    /// The numbers of the fields that `awk` prints.
+    pub printed: Vec<usize>,
     /// A selector chose among the objects.
     pub selected: bool,
     /// A pipe may have dropped lines.
@@ -287,6 +289,13 @@ impl Command {
             self.filtered |= self.query.is_some();
         } else {
             self.filtered |= !HARMLESS_FILTERS.contains(&program.as_str());
+        }
+        let script = arguments.last().filter(|_| program == "awk" && self.verb == Verb::Get);
+        if let Some((_, fields)) = script.and_then(|script| script.split_once("print ")) {
+            let number =
+                |field: &str| field.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
+            self.printed =
+                fields.split('$').skip(1).map(number).collect::<Option<_>>().unwrap_or_default();
         }
     }
 }

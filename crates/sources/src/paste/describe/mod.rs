@@ -29,6 +29,8 @@ const OPENING_KEYS: &[&str] = &[
     "Spec",
     "Status",
     "Last Transition Time",
+    "Selector",
+    "Replicas",
     "Annotations",
     "State",
     "Last State",
@@ -103,7 +105,12 @@ fn starts_description(reader: &Reader, rows: &[Row]) -> bool {
     let opens = match key {
         "Name" => is_name(value),
         "Status" => value.is_empty(),
-        _ => OPENING_KEYS.contains(&key),
+        _ => {
+            OPENING_KEYS.contains(&key)
+                || TELLING_KEYS
+                    .iter()
+                    .any(|(telling, _)| *telling == key && !look::is_sentence(body))
+        }
     };
     (was_asked && !is_remark && (reader.attached || reader.fenced || opens || key == "Events"))
         || (opens && (look::starts_with_key(next) || look::is_elision(next)))
@@ -176,8 +183,10 @@ fn read_object(reader: &mut Reader, rows: &[Row], entries: &[Entry]) {
             reader.snapshot.saw_time(time);
         }
         describer.finish(meta, reader);
-        reader.recognised = true;
+    } else if reader.command.text.is_none() {
+        reader.skip(&rows[entries[0].rows.start], fragment::UNNAMED);
     }
+    reader.recognised = true;
 }
 
 /// Sets the reader's subject to the object that `entries` describe.

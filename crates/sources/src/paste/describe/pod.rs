@@ -59,7 +59,9 @@ impl Described {
             }
             "IP" => self.pod.ip = field.first_word().map(Into::into).or(self.pod.ip.take()),
             "Status" => self.take_status(field),
-            "Reason" if self.part == Part::Pod => self.reason = field.text(),
+            "Reason" if self.part == Part::Pod && self.pod.status.is_some() => {
+                self.reason = field.text()
+            }
             "Message" if self.part == Part::Pod => self.pod.meta.notes.0.extend(field.text()),
             "Service Account" => spec.service_account = field.first_word().map(Into::into),
             "Termination Grace Period" => {

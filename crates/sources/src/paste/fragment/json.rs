@@ -4,7 +4,7 @@ use super::{
     deliver::deliver,
     outline::Entry,
     query::Query,
-    {Piece, read_lenient, read_pieces, subject},
+    {Piece, path_to, read_lenient, read_pieces, subject},
 };
 use crate::{
     Error,
@@ -79,10 +79,7 @@ fn read_documents(
         let separate =
             query.base.is_empty() && !query.fields.is_empty() && !document.items().is_empty();
         for part in if separate { document.items() } else { std::slice::from_ref(document) } {
-            let mut pieces = super::path_to(&query.base, &source.origin(part));
-            let depth = pieces.len();
-            flatten(part, (depth, !query.base.is_empty()), source, &query, &mut pieces);
-            read_pieces(reader, pieces, &about, false);
+            read_pieces(reader, pieces_of(part, &query, source), &about, false);
         }
     }
 }
@@ -91,14 +88,37 @@ fn is_api_shaped(node: &Node) -> bool {
     ["spec", "status", "conditions"].iter().any(|key| node.get(key).is_some())
 }
 
-/// Adds the entries inside `node`, at a depth and perhaps as an item of a list.
-fn flatten(
-    node: &Node,
-    (depth, is_item): (usize, bool),
-    source: Source,
-    query: &Query,
-    pieces: &mut Vec<Piece>,
-) {
+/// The entries of what `query` printed, each field under the path that it was taken from.
+fn pieces_of(node: &Node, query: &Query, source: Source) -> Vec<Piece> {
+    let path_of = |label: &str| {
+        let field = query.fields.iter().find(|field| field.0.as_deref() == Some(label));
+        field.map(|(_, path)| query.path_of(path))
+    };
+    let (renamed, rest): (Vec<_>, Vec<_>) =
+        node.entries().iter().cloned().partition(|(label, _)| path_of(label).is_some());
+    let mut pieces = match renamed.is_empty() {
+        true => return pieces_at(&query.base, node, source),
+        false => pieces_at(&query.base, &Node::new(Value::Map(rest), node.line, node.raw), source),
+    };
+    for (label, child) in &renamed {
+        pieces.extend(pieces_at(&path_of(label).unwrap_or_default(), child, source));
+    }
+    pieces
+}
+
+/// The entries that put `node` at `path`.
+pub fn pieces_at(path: &[String], node: &Node, source: Source) -> Vec<Piece> {
+    let mut pieces = path_to(path, &source.origin(node));
+    if let (Some((last, _)), Value::Scalar(_) | Value::Null) = (pieces.last_mut(), &node.value) {
+        last.value = Some(node.as_str().unwrap_or_default().into());
+    }
+    // A lone map from a list is one of its items.
+    let is_item = path.last().is_some_and(|key| key == "conditions" || key.ends_with("Statuses"));
+    flatten(node, path.len(), is_item, source, &mut pieces);
+    pieces
+}
+
+fn flatten(node: &Node, depth: usize, is_item: bool, source: Source, pieces: &mut Vec<Piece>) {
     let piece = |key: &str, node: &Node, dash| {
         let value = match &node.value {
             Value::Scalar(text) => Some(text.to_string()),
@@ -106,30 +126,19 @@ fn flatten(
             Value::Map(entries) => entries.is_empty().then(|| "{}".into()),
             Value::List(items) => items.is_empty().then(|| "[]".into()),
         };
-        (
-            Entry { indent: depth * 2, dash, key: key.into(), value, ..Entry::default() },
-            source.origin(node),
-        )
+        let entry = Entry { indent: depth * 2, dash, key: key.into(), value, ..Entry::default() };
+        (entry, source.origin(node))
     };
     for item in node.items() {
         match item.as_str() {
             Some(_) => pieces.push(piece("", item, true)),
-            None => flatten(item, (depth, true), source, query, pieces),
+            None => flatten(item, depth, true, source, pieces),
         }
     }
-    let is_top = depth == query.base.len();
-    let in_list = is_item && (!is_top || query.base.last().is_none_or(|key| is_list_key(key)));
-    for (at, (label, child)) in node.entries().iter().enumerate() {
-        let renamed = query.fields.iter().find(|field| is_top && field.0.as_deref() == Some(label));
-        let key = renamed.and_then(|field| field.1.last()).map_or(&**label, String::as_str);
-        pieces.push(piece(key, child, in_list && at == 0));
-        flatten(child, (depth + 1, false), source, query, pieces);
+    for (at, (key, child)) in node.entries().iter().enumerate() {
+        pieces.push(piece(key, child, is_item && at == 0));
+        flatten(child, depth + 1, false, source, pieces);
     }
-}
-
-/// Whether a lone map that was printed from `key` was one of its items.
-fn is_list_key(key: &str) -> bool {
-    key == "conditions" || key.ends_with("Statuses")
 }
 
 /// The rows of one JSON value, as text that the parser can take.
@@ -188,7 +197,7 @@ impl Extent {
                 break;
             }
         }
-        extent.text.truncate(extent.text.trim_end_matches(',').len());
+        extent.text.truncate(extent.text.trim_end_matches([',', '%']).len());
         extent
     }
 }

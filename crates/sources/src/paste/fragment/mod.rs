@@ -8,6 +8,8 @@ mod query;
 mod schema;
 mod values;
 
+use std::collections::BTreeSet;
+
 pub use json::read as read_json;
 use unstick_model::{About, Origin};
 pub use values::read as read_values;
@@ -31,7 +33,7 @@ use crate::{
     tree::{Node, Source, yaml},
 };
 
-const UNNAMED: &str = "part of an object, with no command or name that says which";
+pub const UNNAMED: &str = "part of an object, with no command or name that says which";
 /// Keys that start YAML wherever they stand.
 const OPENING_KEYS: [&str; 5] = ["apiVersion", "metadata", "spec", "conditions", "items"];
 /// Keys and condition types that only one kind has.
@@ -126,10 +128,18 @@ fn subject(reader: &Reader) -> About {
     }
 }
 
+/// Whether the indentation was lost, or squeezed to one level.
 fn is_flat(rows: &[Row]) -> bool {
-    let is_entry = |row: &&Row| look::starts_with_key(row.body());
-    let indents = || rows.iter().filter(is_entry).map(Row::indent);
-    indents().max().unwrap_or(0) < indents().min().unwrap_or(0) + 2
+    let keyed: Vec<_> = rows.iter().filter(|row| look::starts_with_key(row.body())).collect();
+    let levels = BTreeSet::from_iter(keyed.iter().map(|row| row.indent()));
+    let (Some(&least), Some(&most)) = (levels.first(), levels.last()) else { return true };
+    let has_level_child = |pair: &[&Row]| {
+        let is_level = pair[0].indent() == most && pair[1].indent() == most;
+        is_level && pair[0].body().ends_with(':') && !pair[1].body().starts_with("- ")
+    };
+    let is_squeezed =
+        levels.len() == 2 && (most > least + 4 || keyed.windows(2).any(has_level_child));
+    most < least + 2 || is_squeezed
 }
 
 /// Reads broken JSON line by line, and says how many rows that took.
@@ -207,13 +217,10 @@ pub fn identify(entries: &[Entry], asked: &About) -> About {
         .iter()
         .find(|entry| entry.key.eq_ignore_ascii_case("kind") && is_headed && !entry.dash);
     let told = || {
-        let tells = |entry: &Entry, word: &str| {
-            entry.key == word || entry.key.eq_ignore_ascii_case("type") && entry.words() == word
-        };
-        TELLING
+        let is_type = |entry: &Entry| entry.key.eq_ignore_ascii_case("type");
+        entries
             .iter()
-            .find(|(word, _)| entries.iter().any(|entry| tells(entry, word)))
-            .map(|(_, kind)| *kind)
+            .find_map(|entry| told_by(if is_type(entry) { entry.words() } else { &entry.key }))
     };
     match stated
         .map(|entry| entry.words())
@@ -228,6 +235,11 @@ pub fn identify(entries: &[Entry], asked: &About) -> About {
             ..About::default()
         },
     }
+}
+
+/// The kind that alone has this key or type of condition.
+pub fn told_by(word: &str) -> Option<&'static str> {
+    TELLING.iter().find(|(telling, _)| *telling == word).map(|(_, kind)| *kind)
 }
 
 /// Entries that open each key of `path` in turn.

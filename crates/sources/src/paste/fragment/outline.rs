@@ -200,7 +200,8 @@ fn yaml_value(first: &str, indent: usize, is_item: bool, rows: &[Row]) -> (Optio
             };
             let more = further(rows, |last, row| hangs(row) || !(ends(row) || is_prose(last, row)));
             let lines = rows[1..=more].iter().map(Row::body).collect::<Vec<_>>();
-            (Some(lines.join(if first.starts_with('|') { "\n" } else { " " })), more + 1)
+            let words = lines.join(if first.starts_with('|') { "\n" } else { " " });
+            (Some(words + if rest.is_empty() { "\n" } else { "" }), more + 1)
         }
         [quote @ (b'"' | b'\''), ..] => {
             let mut closed = closes(&first[1..], *quote);

@@ -10,15 +10,15 @@ pub struct Query {
     pub base: Path,
     /// Printed in this order, each under a label if it was given one.
     pub fields: Vec<(Option<String>, Path)>,
-    /// The `type` by which a condition was selected.
-    pub condition: Option<String>,
+    /// The `type` and the `status` by which conditions were selected.
+    pub selected: Vec<(&'static str, String)>,
 }
 
 impl Query {
     pub fn of(command: &Command) -> Option<Self> {
         let template = command.output.as_deref().and_then(|output| output.split_once('='));
         let program = template.map(|(_, program)| program).or(command.query.as_deref())?;
-        let mut query = Self { condition: selected_type(program), ..Self::default() };
+        let mut query = Self { selected: selections(program), ..Self::default() };
         match template {
             Some(("custom-columns", columns)) => query.read_columns(columns),
             Some((_, template)) => query.read_template(template),
@@ -29,6 +29,12 @@ impl Query {
             query.fields.clear();
         }
         Some(query)
+    }
+
+    /// From the root of the object. A variable can carry its name past the base.
+    pub fn path_of(&self, field: &Path) -> Path {
+        let base = self.base.iter().filter(|_| field.first().is_none_or(|key| key != "metadata"));
+        base.chain(field).cloned().collect()
     }
 
     fn read_columns(&mut self, columns: &str) {
@@ -90,10 +96,19 @@ fn after_parenthesis(text: &str) -> &str {
     close.map_or("", |at| &text[at + 1..])
 }
 
-fn selected_type(program: &str) -> Option<String> {
-    let compared = program.split_once(".type")?.1.trim_start().strip_prefix("==")?;
-    let kind = compared.trim_start_matches([' ', '"', '\'', '\\']);
-    Some(kind.split(|c: char| !c.is_alphanumeric()).next()?.into())
+/// What is compared with one value; `or` leaves it open which was met.
+fn selections(program: &str) -> Vec<(&'static str, String)> {
+    let compared = |key: &'static str| {
+        let sides = program.split(&format!(".{key}")).skip(1).collect::<Vec<_>>();
+        let value = sides.iter().find_map(|side| side.trim_start().strip_prefix("=="))?;
+        let value = value.trim_start_matches([' ', '"', '\'', '\\']);
+        Some((key, value.split(|c: char| !c.is_alphanumeric()).next()?.into()))
+    };
+    ["status", "type"]
+        .into_iter()
+        .filter(|_| !program.contains(" or "))
+        .filter_map(compared)
+        .collect()
 }
 
 /// The keys of the path that `text` starts with, and what follows it. Indexes are dropped.
@@ -162,7 +177,7 @@ mod tests {
             for (label, path) in query.fields {
                 found += &format!(" {}={}", label.unwrap_or_default(), path.join("."));
             }
-            found.extend(query.condition.map(|kind| format!(" {kind}")));
+            found.extend(query.selected.iter().map(|(_, value)| format!(" {value}")));
             assert_eq!(found, expected);
         }
     }

@@ -1,104 +1,137 @@
 //! Bare values, which only the command's query gives a meaning: a JSONPath, `jq -r`, custom columns.
 
 use super::{
-    Piece,
-    outline::Entry,
-    path_to,
+    json::pieces_at,
     query::{Path, Query},
     read_pieces, subject,
 };
-use crate::paste::{
-    command::{Verb, kinds::is_name},
-    reader::Reader,
-    table::is_placeholder,
-    text::{Row, look, message_of},
+use crate::{
+    paste::{
+        command::{Verb, kinds::is_name},
+        reader::Reader,
+        table::is_placeholder,
+        text::{Row, look, message_of},
+    },
+    tree::{Node, Source, Value, json},
 };
 
 /// Fields whose value may be several words.
 const WORDY: [&str; 3] = ["message", "reason", "lastFailedRevisionErrors"];
+const ERRORS: [&str; 4] = ["error:", "Error from server", "jq:", "No resources"];
+
+type Values = Vec<(Path, String)>;
 
 pub fn read(reader: &mut Reader, rows: &[Row]) -> Option<usize> {
     let body = rows[0].body();
-    let is_error =
-        ["error:", "Error from server", "jq:", "No resources"].iter().any(|e| body.starts_with(e));
+    let is_error = ERRORS.iter().any(|error| body.starts_with(error));
     if reader.command.verb != Verb::Get || is_error || !(reader.attached || reader.fenced) {
         return None;
     }
-    let query = Query::of(&reader.command)?;
-    let about = subject(reader);
+    let (query, about) = (Query::of(&reader.command)?, subject(reader));
     about.kind.as_ref().filter(|kind| *kind != "Event")?;
     let labels = query.fields.iter().map(|field| field.0.as_deref());
     if labels.eq(body.split_ascii_whitespace().map(Some)) {
         return Some(1);
     }
-    let (mut values, used) = match query.base.split_last() {
-        Some((key, base)) if query.fields.is_empty() => {
-            about.name.as_ref()?;
-            let (value, used) = lone_value(key, rows)?;
-            (vec![(base.iter().chain([key]).cloned().collect(), value)], used)
-        }
-        _ => (columns(&query, body)?, 1),
+    let is_first = about.name.is_some() && !reader.has_output;
+    let (mut values, used) = match query.fields.len() {
+        0 => lone_value(&query.base, rows).filter(|_| about.name.is_some())?,
+        count => (columns(&query, body).map(|values| (values, 1)))
+            .or_else(|| Some((one_to_a_row(&query, rows).filter(|_| is_first)?, count)))?,
     };
-    // A condition ends at its type.
-    values.sort_by_key(|(path, _): &(Path, _)| path.last().is_some_and(|key| key == "type"));
+    complete_condition(&query, &mut values);
     let origin = reader.origin(&rows[..used]);
-    let mut pieces: Vec<Piece> = Vec::new();
-    for (path, value) in values {
-        let (key, parents) = path.split_last()?;
-        pieces.extend(path_to(parents, &origin));
-        let entry = |key: &str, value| Entry {
-            indent: parents.len() * 2,
-            key: key.into(),
-            value: Some(value),
-            ..Entry::default()
-        };
-        pieces.push((entry(key, value), origin.clone()));
-        if let Some(kind) = query.condition.clone().filter(|_| key == "status") {
-            pieces.push((entry("type", kind), origin.clone()));
+    let origin_of = |_| origin.clone();
+    let pieces = values.iter().flat_map(|(path, value)| {
+        let node = document(value).unwrap_or(Node::new(Value::Scalar(value.into()), 1, "\n"));
+        pieces_at(path, &node, Source::Rewritten(&origin_of))
+    });
+    read_pieces(reader, pieces.collect(), &about, false);
+    Some(used)
+}
+
+/// Adds what the selection shows of a condition, and puts its type last, where a condition ends.
+fn complete_condition(query: &Query, values: &mut Values) {
+    let in_condition =
+        |path: &&Path| path.iter().rev().nth(1).is_some_and(|key| key == "conditions");
+    let Some(sibling) = values.iter().map(|(path, _)| path).find(in_condition).cloned() else {
+        return;
+    };
+    for (key, value) in &query.selected {
+        let path = [&sibling[..sibling.len() - 1], &[(*key).into()]].concat();
+        if values.iter().all(|(known, _)| *known != path) {
+            values.push((path, value.clone()));
         }
     }
-    read_pieces(reader, pieces, &about, false);
-    Some(used)
+    values.sort_by_key(|(path, _)| path.last().is_some_and(|key| key == "type"));
 }
 
 fn is_wordy(key: &str) -> bool {
     WORDY.contains(&key.rsplit('/').next().unwrap_or(key))
 }
 
-fn lone_value(key: &str, rows: &[Row]) -> Option<(String, usize)> {
-    let body = rows[0].body();
-    if !is_wordy(key) {
-        let is_one_word = !body.contains(' ') && !body.ends_with(':');
+fn is_json(text: &str) -> bool {
+    text.starts_with(['{', '['])
+}
+
+fn document(text: &str) -> Option<Node<'_>> {
+    let mut parsed = json::parse(Some(text).filter(|text| is_json(text))?);
+    parsed.documents.pop().filter(|_| parsed.error.is_none())
+}
+
+fn lone_value(path: &Path, rows: &[Row]) -> Option<(Values, usize)> {
+    let body = Some(rows[0].body()).filter(|body| !is_json(body))?;
+    if !is_wordy(path.last()?) {
         // zsh marks a missing line break with a per cent sign.
         let word = body.strip_suffix('%').filter(|word| !word.ends_with(char::is_numeric));
-        return is_one_word.then(|| (word.unwrap_or(body).trim_matches('"').into(), 1));
+        let word = word.unwrap_or(body).trim_matches('"');
+        return (!word.contains(' ') && !word.ends_with(':'))
+            .then(|| (vec![(path.clone(), word.into())], 1));
     }
     let goes_on = |pair: &&[Row]| look::continues_message(pair[0].body(), pair[1].body());
     let used = 1 + rows.windows(2).take_while(goes_on).count();
     let words = message_of(body, &rows[1..used]);
-    Some((serde_json::from_str(&words).unwrap_or(words), used))
+    Some((vec![(path.clone(), serde_json::from_str(&words).unwrap_or(words))], used))
+}
+
+fn one_to_a_row(query: &Query, rows: &[Row]) -> Option<Values> {
+    let value = |((_, field), row): (&(_, Path), &Row)| {
+        let body = row.body();
+        let fits = match is_json(body) {
+            true => document(body).is_some(),
+            false => !body.is_empty() && (!body.contains(' ') || is_wordy(field.last()?)),
+        };
+        fits.then(|| (query.path_of(field), body.trim_matches('"').into()))
+    };
+    query.fields.iter().zip(rows.get(..query.fields.len())?).map(value).collect()
 }
 
 /// One value for each field; the last may be a message.
-fn columns(query: &Query, row: &str) -> Option<Vec<(Path, String)>> {
+fn columns(query: &Query, row: &str) -> Option<Values> {
     let mut rest = row.trim_matches('"');
     let mut values = Vec::new();
     for (at, (_, field)) in query.fields.iter().enumerate() {
         let key = field.last()?;
         let takes_rest = at + 1 == query.fields.len() && is_wordy(key);
-        let end = rest.find([' ', '=']).filter(|_| !takes_rest).unwrap_or(rest.len());
-        let value = rest[..end].trim_end_matches([':', ',']);
+        let end = match is_json(rest) {
+            true => json::parse_first(rest).1,
+            false => rest.find([' ', '=']).filter(|_| !takes_rest).unwrap_or(rest.len()),
+        };
+        let value = rest.get(..end)?.trim_end_matches([':', ',']);
         rest = rest[end..].trim_start_matches([' ', '=']);
         let fits = match key.as_str() {
+            _ if is_json(value) => {
+                document(value).is_some() && query.fields[at].0.is_none() && query.fields.len() > 1
+            }
             "name" | "namespace" => is_name(value),
             "status" => matches!(value, "True" | "False" | "Unknown") || is_placeholder(value),
-            _ => takes_rest || !value.is_empty(),
+            _ => is_wordy(key) || !value.is_empty(),
         };
         if !fits {
             return None;
         }
         if !is_placeholder(value) && !matches!(value, "" | "null") {
-            values.push((query.base.iter().chain(field).cloned().collect(), value.into()));
+            values.push((query.path_of(field), value.into()));
         }
     }
     (rest.is_empty() && !values.is_empty()).then_some(values)

@@ -78,6 +78,13 @@ const EXPIRY: Shape = Shape::Several(|words| match words {
 const VOLUME: Shape = Shape::Several(|words| {
     words.get(1).is_none_or(|next| !is_age(next) && !is_placeholder(next)).then_some(1)
 });
+/// `Jun 3, 2024, 8:02 AM`, in the browser's zone, which is not shown.
+const CONSOLE_DATE: Shape = Shape::Several(|words| match words {
+    [_, _, _, _, "AM" | "PM", ..] => Some(5),
+    [_, _, _, clock, ..] => clock.contains(':').then_some(4),
+    _ => None,
+});
+const REASON: Shape = Shape::Word(|word| word.starts_with(char::is_uppercase) || word == "-");
 /// `33%` or `33% (1/3)`.
 const COMPLETION: Shape = Shape::Several(|words| {
     let length = 1 + usize::from(words.get(1).is_some_and(|count| count.starts_with('(')));
@@ -200,7 +207,8 @@ pub const LAYOUTS: &[Layout] = layouts! {
     ]
     CONDITIONS, 2 false: [
         must("TYPE", Shape::Word(|word| !word.ends_with(':'))), must("STATUS", STATUS),
-        may("LASTTRANSITIONTIME", DATE), may("REASON", CAPITALISED), MESSAGE,
+        may("LASTTRANSITIONTIME", DATE), may("UPDATED", CONSOLE_DATE), may("REASON", REASON),
+        MESSAGE,
     ]
     CERTIFICATES, 3 true: [
         must("CERTIFICATE", NAME), must("EXPIRES", EXPIRY), must("RESIDUAL TIME", ANY),

@@ -17,8 +17,8 @@ use self::{
     layouts::{CONDITIONS, LAYOUTS, Layout, REMAINDER},
 };
 use super::{
-    command::{Verb, kinds},
-    net,
+    command::{Command, Verb, kinds},
+    facts, net,
     reader::Reader,
     text::{Row, look, message_of, squeeze},
 };
@@ -58,8 +58,16 @@ pub fn read(reader: &mut Reader, rows: &[Row]) -> Option<usize> {
     if first.starts_with("No resources found") {
         return read_empty_list(reader);
     }
+    if reader.command.output.as_deref() == Some("name") {
+        return read_name(reader, rows);
+    }
     if header::columns(&first).is_some() {
         return Some(read_with_header(reader, rows));
+    }
+    if let Some(used) =
+        Table::printed_by_awk(&reader.command).and_then(|table| table.read_row(reader, rows))
+    {
+        return Some(used);
     }
     let describes = reader.command.verb == Verb::Describe || reader.describing;
     let asked = |kind: &str| match kind {
@@ -80,6 +88,16 @@ fn read_empty_list(reader: &mut Reader) -> Option<usize> {
     }
     reader.recognised = true;
     Some(1)
+}
+
+/// `-o name` shows only that an object exists.
+fn read_name(reader: &mut Reader, rows: &[Row]) -> Option<usize> {
+    let (kind, name) = rows[0].body().split_once('/').filter(|(_, name)| kinds::is_name(name))?;
+    let kind = kinds::kind_named(kind)?;
+    let meta =
+        facts::meta(kind, reader.command.namespace.as_deref(), name, &reader.origin(&rows[..1]));
+    reader.recognised = true;
+    facts::add_meta(&mut reader.snapshot, kind, meta).then_some(1)
 }
 
 fn read_with_header(reader: &mut Reader, rows: &[Row]) -> usize {
@@ -156,12 +174,14 @@ fn kind_in_name(row: &str) -> Option<&str> {
     (kinds::kind_named(kind).is_some() || row.starts_with(kind)).then_some(kind)
 }
 
-/// Without the bars of a Markdown or Jira table.
+/// Without the bars of a Markdown or Jira table, or the emphasis on a cell.
 fn unboxed(text: &str) -> Cow<'_, str> {
-    if text.starts_with('|') {
-        text.replace('|', " ").trim().to_owned().into()
-    } else {
-        text.into()
+    match text {
+        _ if text.starts_with('|') => {
+            text.replace('|', " ").replace("**", "").trim().to_owned().into()
+        }
+        _ if text.contains("**") => text.replace("**", "").into(),
+        _ => text.into(),
     }
 }
 
@@ -183,6 +203,24 @@ fn layout_of_row(text: &str, asked: &dyn Fn(&str) -> bool) -> Option<&'static La
 impl<'a> Table<'a> {
     fn of(layout: &Layout) -> Self {
         Self::new(layout, layout.columns.to_vec(), layout.telling)
+    }
+
+    /// The columns that `awk '{print $1,$3}'` picks, if the name is among them.
+    fn printed_by_awk(command: &Command) -> Option<Self> {
+        let asked = |layout: &&Layout| command.kinds == [layout.kind] && layout.kind != "Event";
+        let layout = LAYOUTS.iter().find(asked).filter(|_| !command.printed.is_empty())?;
+        let shown = |column: &&Column| column.name != "NAMESPACE" || command.all_namespaces;
+        let all: Vec<_> = layout.columns.iter().filter(shown).collect();
+        let pick =
+            |number: &usize| Some(Column { optional: false, ..**all.get(number.checked_sub(1)?)? });
+        let columns: Vec<_> = command.printed.iter().map(pick).collect::<Option<_>>()?;
+        // `9 (2m ago)` is three fields to awk, so what comes after it cannot be counted.
+        let is_countable = all
+            .iter()
+            .position(|column| column.name == "RESTARTS")
+            .is_none_or(|at| command.printed.iter().all(|number| *number <= at + 1));
+        let is_named = columns.len() > 1 && columns.iter().any(|column| column.name == "NAME");
+        (is_named && is_countable).then(|| Self::new(layout, columns, command.printed.len()))
     }
 
     fn with_header(layout: &Layout, names: &'a [String]) -> Self {

@@ -21,6 +21,7 @@ const MESSAGE_OPENERS: &[&str] = &[
     "Unable to connect to the server",
     "The connection to the server ",
     "Working towards ",
+    "Upstream is unset",
     "Failed to pull ",
     "Cannot evict ",
     "Back-off ",
@@ -30,6 +31,9 @@ const MESSAGE_OPENERS: &[&str] = &[
 ];
 const MESSAGE_MARKS: &[&str] =
     &["x509:", "rpc error", "=\"", "dial tcp", "node(s)", " \"http", " is reporting: "];
+/// These also start a key, or the rest of a wrapped line.
+const MESSAGE_STARTS: &[&str] =
+    &["Message: ", "message: ", "Reason: ", "failed to ", "unable to ", "unexpected ", "error "];
 const FIRST_PERSON: &[&str] =
     &["i", "i'm", "i've", "i'd", "we", "we're", "we've", "my", "our", "me", "thanks", "anyone"];
 const FUNCTION_WORDS: &[&str] = &[
@@ -58,7 +62,8 @@ pub fn is_elision(text: &str) -> bool {
 
 /// A rule under a header, or the border of a box.
 pub fn is_rule(text: &str) -> bool {
-    text.contains("---") && text.bytes().all(|byte| b"-+|: ".contains(&byte))
+    (text.contains("---") || text.contains("==="))
+        && text.bytes().all(|byte| b"-=+|: ".contains(&byte))
 }
 
 pub fn opens_like_a_message(text: &str) -> bool {
@@ -83,6 +88,7 @@ pub fn is_machine(text: &str) -> bool {
     }
     let marked = MESSAGE_MARKS.iter().any(|mark| text.contains(mark))
         || (starts_statement(text) && !text.starts_with('*'))
+        || MESSAGE_STARTS.iter().any(|start| text.starts_with(start))
         || (text.matches(": ").count() >= 3);
     marked && !is_personal(text)
 }

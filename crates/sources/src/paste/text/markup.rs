@@ -59,7 +59,14 @@ fn unquoted(mut text: &str) -> &str {
     while let Some(quoted) = text.trim_start().strip_prefix('>') {
         text = quoted.strip_prefix(' ').unwrap_or(quoted);
     }
-    text.trim_end()
+    without_backticks(text.trim_end())
+}
+
+/// Single backticks around a line, or around several.
+fn without_backticks(text: &str) -> &str {
+    let inner = text.strip_prefix('`').unwrap_or(text);
+    let inner = inner.strip_suffix('`').unwrap_or(inner);
+    if inner.len() < text.len() && !inner.contains('`') && !inner.is_empty() { inner } else { text }
 }
 
 fn retyped(text: &str) -> String {

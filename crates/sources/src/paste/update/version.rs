@@ -58,6 +58,7 @@ pub fn starts_here(text: &str) -> bool {
     text.starts_with(IN_PROGRESS)
         || heading(text).is_some()
         || settled_version(text).is_some()
+        || labelled(text, "Channel").is_some_and(|channel| channel.contains("(available"))
         || ["ClusterVersion", "ClusterID", "Target Version"]
             .iter()
             .any(|l| labelled(text, l).is_some())

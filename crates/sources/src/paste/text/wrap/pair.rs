@@ -44,7 +44,7 @@ impl<'a> Pair<'a> {
     pub fn is_surely_two_lines(&self) -> bool {
         let (line, next) = (self.line.trim_start(), self.next.trim_start());
         if !next.is_empty() && next.bytes().all(|byte| byte == b'.') {
-            return next.len() >= 3 && self.last != Some('.') && self.last != Some(')');
+            return next.len() >= 3 && !matches!(self.last, Some('.' | ')' | ':'));
         }
         let (is_level, is_indented) =
             (indent(&self.line) == indent(&self.next), indent(&self.next) >= 2);
@@ -56,7 +56,11 @@ impl<'a> Pair<'a> {
         // The end of a row can look like a row, but then what precedes it is none.
         let starts_block = match table::is_row(next) {
             true => is_level && look::starts_block(line) && !after_space,
-            false if after_space && stamp(next).is_some() => false,
+            false
+                if (after_space || !is_level) && (stamp(next).is_some() || table::is_row(line)) =>
+            {
+                command::is_command(next)
+            }
             false => {
                 look::starts_block(next)
                     && next != "--"

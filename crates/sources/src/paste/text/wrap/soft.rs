@@ -2,7 +2,7 @@
 
 use super::pair::{Pair, is_margin, margin_of, plain};
 use crate::paste::{
-    table,
+    command, table,
     text::{Row, look},
 };
 
@@ -28,13 +28,14 @@ impl Filling {
             Self { width, margin: with_text().map(|(line, _)| margin_of(&line.text)).min()? };
         let (mut full, mut short) = (0, 0);
         for (pair, &length) in lines.windows(2).zip(widths) {
-            if filling.overflows(length, &pair[1].text)
+            if !command::is_command(&plain(&pair[0].text, filling.margin))
+                && filling.overflows(length, &pair[1].text)
                 && filling.is_broken(&pair[0].text, &pair[1].text)
             {
                 *(if length == width { &mut full } else { &mut short }) += 1;
             }
         }
-        (short >= LEAST_BREAKS && short > full).then_some(filling)
+        (short >= LEAST_BREAKS && short > 2 * full).then_some(filling)
     }
 
     pub fn join(self, lines: &mut Vec<Row>, widths: Vec<usize>) {
