@@ -135,18 +135,18 @@ fn collector_errors(piece: &mut Piece, bytes: &[u8]) {
     }
 }
 
-/// A file named like YAML or JSON may yet be a terminal session.
+/// A file named like YAML or JSON may yet be a terminal session, or a copy from a web page.
 fn loose_document(job: &Job, piece: &mut Piece, bytes: &[u8]) {
     documents::read(job, piece, bytes);
-    let may_be_a_session = match piece.failure {
+    let may_be_a_paste = match piece.failure {
         None | Some(Error::TooLarge { .. }) => false,
         Some(Error::Damaged { .. }) if piece.recognised || starts_as_a_document(bytes) => {
-            memmem::find(bytes, b"\n$ ").is_some()
+            ["\n$ ", ":\u{a0}"].iter().any(|sign| memmem::find(bytes, sign.as_bytes()).is_some())
         }
         Some(_) => true,
     };
     // If it is not, the parser's account of what is wrong is the more exact one.
-    if may_be_a_session && let Ok(snapshot) = paste::read(&piece.member.path, bytes, job.options) {
+    if may_be_a_paste && let Ok(snapshot) = paste::read(&piece.member.path, bytes, job.options) {
         *piece = Piece::new(Member::with_role(&piece.member.path, Role::Text));
         adopt(piece, Ok(snapshot));
     }

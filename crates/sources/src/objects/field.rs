@@ -118,8 +118,8 @@ impl<'t> Field<'t> {
 
     pub fn flag(self) -> Option<bool> {
         match self.str()? {
-            "true" | "True" => Some(true),
-            "false" | "False" => Some(false),
+            "true" | "True" | "TRUE" => Some(true),
+            "false" | "False" | "FALSE" => Some(false),
             _ => None,
         }
     }

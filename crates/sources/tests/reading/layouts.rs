@@ -231,3 +231,14 @@ fn two_clusters_are_not_merged() {
     assert!(differ(read_together(&nodes(["a", "b"]), &nodes(["c", "d"]))));
     assert!(read_together(&nodes(["a", "b"]), &nodes(["b", "c"])).is_ok());
 }
+
+#[test]
+fn a_yaml_file_survives_a_web_page_and_other_spellings() {
+    let text = pod("web-0", 1, true);
+    let session = format!("{text}$ oc get pods\n");
+    for text in [text.replace(": ", ":\u{a0}"), text.replace("true", "TRUE"), session] {
+        let snapshot = Files::default().with("saved.yaml", &*text).read();
+        assert_eq!(snapshot.pods.named("web-0").unwrap().ready, Some(true), "{text}");
+        assert!(snapshot.lost.is_empty());
+    }
+}

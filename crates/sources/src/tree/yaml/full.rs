@@ -87,8 +87,7 @@ impl<'a> Builder<'_, 'a> {
             _ if self.nodes > MAX_NODES => Err(Limit::Values),
             Event::Scalar { value, style, anchor_id, .. } => {
                 self.end = self.end.max(end);
-                let null = matches!(style, ScalarStyle::Plain { .. })
-                    && matches!(&*value, "" | "~" | "null");
+                let null = matches!(style, ScalarStyle::Plain { .. }) && super::is_null(&value);
                 let value = if null { Value::Null } else { Value::Scalar(value) };
                 self.add(value, start, anchor_id, false)
             }

@@ -25,6 +25,10 @@ pub fn parse_taking<'a>(text: &'a str, take: TakeItem<'_, 'a>) -> Parsed<'a> {
     full::parse(text, &mut |item, head| answers.next().unwrap_or_else(|| take(item, head)))
 }
 
+fn is_null(plain: &str) -> bool {
+    matches!(plain, "" | "~" | "null" | "Null" | "NULL")
+}
+
 /// What each parser makes of `text`, for the tests that compare them. The quick one may decline.
 pub fn parse_both_ways(text: &str) -> (Option<Parsed<'_>>, Parsed<'_>) {
     let quick = quick::parse(text, &mut |_, _| false);

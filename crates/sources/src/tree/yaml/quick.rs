@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use memchr::memchr;
 
-use super::full;
+use super::{full, is_null};
 use crate::tree::{Entry, MAX_DEPTH, MAX_NODES, Node, TakeItem, Value};
 
 /// YAML allows 1,024 characters.
@@ -188,7 +188,7 @@ impl<'a> Parser<'_, 'a> {
             }
             text.to_mut().extend([" ", self.whole_line(more)]);
         }
-        Some(if text == "null" { Value::Null } else { Value::Scalar(text) })
+        Some(if is_null(&text) { Value::Null } else { Value::Scalar(text) })
     }
 
     fn quoted(&mut self, outer: usize, quote: u8) -> Option<Cow<'a, str>> {
@@ -245,7 +245,7 @@ fn key(line: &str) -> Option<(&str, usize)> {
     let written = &line[..colon];
     let key = match written.strip_prefix('"') {
         Some(rest) => rest.strip_suffix('"').filter(|inside| is_unescaped(inside, b'"'))?,
-        None if starts_plain(written) && written != "null" => written,
+        None if starts_plain(written) && !is_null(written) => written,
         None => return None,
     };
     (colon < LONGEST_KEY).then_some((key, colon + 1))
