@@ -72,22 +72,20 @@ fn a_forbidden_kind_and_a_dead_api_are_gaps() {
 #[test]
 fn a_log_is_read_only_for_a_failing_pod_and_an_x509_error_is_evidence() {
     let lab = Lab::new("kube-live");
-    let log = "starting\npanic: listen tcp :8443: bind: address already in use";
-    let app = lab.app("web", 1, 1).simulate("log", log).deploy();
+    let log = "panic: tocommit(11) is out of range [lastIndex(0)]. Was the raft log corrupted?";
+    lab.kubectl(&format!("run etcd-node-1 --image crashing:1 --annotations 'lab/log={log}'"));
     lab.app("fine", 1, 1).deploy();
-    app.set_image("crashing:2");
     wait_until("a crash", || lab.kubectl("get pods").contains("CrashLoopBackOff"));
     let audit = lab.audit();
     let read = lab.unstick("diagnose -o json").json();
     let logs: Vec<_> = audit.requests().into_iter().filter(|r| r.resource == "pods/log").collect();
-    assert!(matches!(&logs[..], [only] if only.name.starts_with("web-") && only.code == 200));
-    assert!(read["findings"].to_string().contains("address already in use"), "{read:#}");
+    assert!(matches!(&logs[..], [only] if only.name == "etcd-node-1" && only.code == 200));
+    assert!(read["findings"].to_string().contains("tocommit(11)"), "{read:#}");
 
-    lab.kubectl("annotate node node-1 lab/certificate=expired");
+    lab.kubectl("annotate node --all lab/certificate=expired");
     let fetch = || lab.try_kubectl(&format!("logs {}", logs[0].name));
     wait_until("the expired certificate", || fetch().stderr.contains("x509"));
     let refused = lab.unstick("diagnose -o json").expect_code(1).json();
-    let findings = refused["findings"].as_array().unwrap();
-    let about_node = findings.iter().find(|finding| finding["subject"]["name"] == "node-1");
-    assert!(about_node.is_some_and(|f| f["evidence"].to_string().contains("x509")), "{refused:#}");
+    assert!(roots(&refused).contains(&"cert.expired"), "{refused:#}");
+    assert!(refused["findings"].to_string().contains("x509: certificate has expired"));
 }

@@ -31,7 +31,7 @@ fn finishes_deadlocked_rollouts(title: &str, nodes: u32) {
             ["replicasets/scale"].repeat(nodes as usize)
         );
         let late = steps[0].time.duration_since(began) - GRACE;
-        println!("the repair began {late:#} after the grace period");
+        println!("the repair began {:.1} s after the grace period", late.as_secs_f64());
         assert!(!late.is_negative());
         // A promise of speed is for the soak, which has the machine to itself.
         assert!(!soaking() || late <= SignedDuration::from_secs(5));

@@ -86,7 +86,7 @@ impl Site {
         let args = container["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap());
         let args = args.map(|arg| arg.replace("$(POD_IP)", "127.0.0.1").replace(mount, "."));
         let mut command = self.lab.unstick_command("");
-        command.args(args).args(["--port=0", "--start-timeout=15s"]);
+        command.args(args).arg("--port=0");
         let process = Background::start(command.env("KUBECONFIG", &self.kubeconfig));
         let address = wait_for("the first line of the log", || {
             let first = serde_json::from_str::<Value>(process.output().lines().next()?).ok()?;
