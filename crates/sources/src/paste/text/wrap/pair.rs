@@ -37,8 +37,8 @@ impl<'a> Pair<'a> {
             && (look::starts_with_key(self.line.trim_start())
                 && indent(&self.next) >= indent(&self.line)
                 || next.starts_with(char::is_uppercase));
-        !(next.is_empty() || could_be_a_field || look::opens_like_a_message(next))
-            && !(look::starts_statement(next) || self.is_surely_two_lines())
+        let could_be_a_message = look::opens_like_a_message(next) || look::starts_statement(next);
+        !(next.is_empty() || could_be_a_field || could_be_a_message || self.is_surely_two_lines())
     }
 
     pub fn is_surely_two_lines(&self) -> bool {
