@@ -80,7 +80,8 @@ impl FinishRollout {
             entry.last_taken(TAKE_DOWN).is_some_and(|step| step.state == StepState::Failed)
         };
         let failed_before = journal.failures(&plan).find(cost_a_pod).map(|entry| {
-            format!("Repair {} of this same revision failed: {}.", entry.id, entry.message)
+            let Entry { id, message, .. } = entry;
+            format!("Repair {id} of this same revision failed: {message}. Go on only if that has been mended.")
         });
         if let Some(note) = failed_before {
             plan.safety = Safety::Confirm;

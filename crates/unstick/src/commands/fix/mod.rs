@@ -41,7 +41,8 @@ pub struct Args {
     /// After finishing a deadlocked rollout, set its maxUnavailable to 1 so that it cannot recur
     #[arg(long)]
     lasting: bool,
-    /// How long a new pod, or a replaced etcd member, may take to become ready [default: the Deployment's progress deadline]
+    /// How long a new pod, or a replaced etcd member, may take to become ready [default: the
+    /// Deployment's progress deadline]
     #[arg(long, value_name = "DURATION", value_parser = timeout)]
     start_timeout: Option<Duration>,
     /// Print the journal of earlier repairs, with how to undo each step, and change nothing
@@ -77,14 +78,15 @@ impl Args {
     }
 
     fn settings(&self) -> Settings {
-        let user = env::var("USER").unwrap_or_else(|_| "someone".into());
+        let user = env::var("USER").or_else(|_| env::var("LOGNAME"));
+        let user = user.map_or(String::new(), |user| format!(" by {user}"));
         let host = fs::read_to_string("/etc/hostname").or_else(|_| env::var("HOSTNAME"));
         let place = host.map_or(String::new(), |host| format!(" on {}", host.trim()));
         Settings {
             namespace: self.journal_namespace.clone(),
             lasting: self.lasting,
             start_timeout: self.start_timeout,
-            ..Settings::new(format!("fix by {user}{place}"))
+            ..Settings::new(format!("fix{user}{place}"))
         }
     }
 

@@ -128,12 +128,20 @@ fn an_opt_out_a_rival_or_a_cordon_keeps_the_repair_away() {
     fix.expect_refusal("unstick.opt-out");
     annotate("false");
 
+    // These put the rival on the second page of the cluster's pods.
+    let gated = json!({"schedulingGates": [{"name": "lab/never"}], "containers": [{"name": "a", "image": "a"}]});
+    let filler = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"generateName": "filler-"}, "spec": gated});
+    let fillers = lab.write("fillers.json", &filler.to_string().repeat(250));
+    lab.kubectl(&format!("create -n {} -f {}", lab.namespace, fillers.display()));
     let spec = app.pod_spec().clone();
     lab.apply(
         json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "rival"}, "spec": spec}),
     );
     fix.expect_refusal("rival waits for the same place");
-    lab.kubectl("delete pod rival");
+    lab.kubectl(&format!(
+        "delete --raw /api/v1/namespaces/{}/pods?labelSelector=!app",
+        lab.namespace
+    ));
     fix.expect_safe();
 
     // The controller might stop the pod on the cordoned node, whose place no pod can take.
