@@ -66,7 +66,8 @@ pub fn find(facts: &Facts, cause: &str, subject: &Subject) -> Option<KnownDefect
 fn a_defect_needs_its_subject_and_its_release() {
     let known = |release: &str, name: &str| {
         let table = format!(
-            "NAME VERSION AVAILABLE PROGRESSING DEGRADED SINCE\nnetwork {release} True True False 9d\n"
+            "NAME VERSION AVAILABLE PROGRESSING DEGRADED SINCE\nnetwork {release} True \
+                     True False 9d\n"
         );
         let snapshot = crate::testing::snapshot(&table);
         let subject = Subject::new("Deployment", Some("openshift-frr-k8s"), name);

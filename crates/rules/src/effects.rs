@@ -115,6 +115,9 @@ pub const PODS_STOPPED_ON_NODE: &[Effect] = &[
     upsets_operators(Join::Cluster, "no node is left for a router")
         .from(Mark::ServesRoutes)
         .to(Mark::NeedsRoutes),
+    upsets_operators(Join::Cluster, "no worker is left for its pods")
+        .from(Mark::ServesRoutes)
+        .to(Mark::NeedsPods),
     causes("workload.not-ready", Join::Node, "its pods are on this node"),
 ];
 
@@ -155,7 +158,8 @@ pub const VOTER_LOST: &[Effect] = &[
     causes(
         "node.update-held",
         Join::Cluster,
-        "with no voter to spare, the guard budget refuses its drain; it is a victim, so do not drain or reboot it",
+        "with no voter to spare, the guard budget refuses its drain; it is a victim, so \
+                 do not drain or reboot it",
     )
     .to(Mark::Draining),
     causes(

@@ -33,7 +33,7 @@ pub fn diagnose(facts: &Facts) -> Diagnosis {
     let chain = chain::Chain::link(&items);
     let cast = roles::cast(facts, &items, &chain);
     let findings = findings::assemble(facts, &items, &chain, &cast);
-    let verdict = verdict::judge(facts, &findings);
+    let verdict = verdict::judge(facts, &findings, cast.moving);
     let cluster = overview::cluster(facts);
     let mut skipped = facts.snapshot.skipped.clone();
     skipped.sort();

@@ -23,6 +23,8 @@ pub struct Cast {
     /// Roots that explain none of the cluster's symptoms, though those have no other cause.
     pub leads: BTreeSet<usize>,
     pub roles: BTreeMap<usize, Role>,
+    /// Nothing says that an update runs, but one is seen to have just taken a step.
+    pub moving: bool,
 }
 
 /// What becomes of a fault, given the rest of the cluster.
@@ -46,7 +48,11 @@ pub fn cast(facts: &Facts, items: &[Item], chain: &Chain) -> Cast {
         (0..items.len()).filter(|i| items[*i].rule.is_cause()).filter(is_fault).collect();
     let explained: BTreeSet<_> = faults.iter().flat_map(|fault| &below[*fault]).copied().collect();
 
-    let mut cast = Cast::default();
+    let young = |item: &Item| {
+        item.standing == Standing::Passing && item.draft.age.is_under(patience::RECENT)
+    };
+    let moving = facts.pace == Pace::Unknown && facts.is_rolling() && items.iter().any(young);
+    let mut cast = Cast { moving, ..Cast::default() };
     cast.roots.extend(faults.iter().filter(|fault| !explained.contains(fault)));
     cast.leads.extend(cast.roots.iter().filter(|root| weights[**root] == Weight::Lead));
     cast.roles.extend(cast.roots.iter().map(|root| (*root, Role::Root)));
@@ -74,7 +80,11 @@ pub fn cast(facts: &Facts, items: &[Item], chain: &Chain) -> Cast {
             Standing::Lasting if of_bystanders.contains(&at) => continue,
             Standing::Lasting | Standing::Latent | Standing::Forecast => Role::Warning,
             // With no update to account for it, a node that has just gone is no good news.
-            Standing::Passing if facts.pace != Pace::Moving && item.rule.id == "node.not-ready" => {
+            Standing::Passing
+                if facts.pace != Pace::Moving
+                    && !cast.moving
+                    && item.rule.id == "node.not-ready" =>
+            {
                 Role::Unexplained
             }
             _ => continue,

@@ -38,7 +38,7 @@ fn by_age(facts: &Facts, rule: &Rule, draft: Draft) -> (Standing, Draft) {
         }
         // Someone may have just deleted the pod, which makes an old fault look new.
         Pace::Stalled if young && !routine => (Standing::Echo, draft),
-        Pace::Unknown if young && alone && !facts.wholesale => {
+        Pace::Unknown if young && alone && !facts.wholesale && !facts.is_rolling() => {
             (Standing::Lasting, draft.possible_if(rule.is_cause(), "It is new, and may yet pass."))
         }
         _ if young => (Standing::Passing, draft),

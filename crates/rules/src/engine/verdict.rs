@@ -7,7 +7,7 @@ use crate::{
     groups::listed,
 };
 
-pub fn judge(facts: &Facts, findings: &[Finding]) -> Verdict {
+pub fn judge(facts: &Facts, findings: &[Finding], moving: bool) -> Verdict {
     let has = |role| findings.iter().any(|finding| finding.role == role);
     if has(Role::Root) {
         Verdict::Broken
@@ -16,6 +16,7 @@ pub fn judge(facts: &Facts, findings: &[Finding]) -> Verdict {
     } else {
         match facts.pace {
             Pace::Moving if facts.release_is_rolling_out() || facts.is_dated() => Verdict::Updating,
+            Pace::Unknown if moving => Verdict::Updating,
             Pace::Idle | Pace::Unknown if shows_enough(facts) => Verdict::Healthy,
             _ => Verdict::Inconclusive,
         }
@@ -73,7 +74,7 @@ pub fn headline(
         }
         (Verdict::Inconclusive, _) => "Cannot tell yet: too little was shown.".into(),
         (Verdict::Updating, update) => {
-            let update = update.unwrap_or_else(|| "The nodes' update".into());
+            let update = update.unwrap_or_else(|| "The rollout".into());
             let phase =
                 cluster.phase.as_ref().map(|phase| format!(": {phase}")).unwrap_or_default();
             format!("{update} is moving normally{phase}.")

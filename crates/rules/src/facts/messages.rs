@@ -38,7 +38,13 @@ pub struct Message<'a> {
 }
 
 pub fn gather<'a>(snapshot: &'a Snapshot, clock: Clock<'a>, wholesale: bool) -> Vec<Message<'a>> {
-    let mut all = Gatherer { snapshot, clock, wholesale, messages: Vec::new() };
+    let idle = snapshot
+        .cluster_version
+        .as_ref()
+        .is_some_and(|version| version.condition_is("Progressing", false).is_some());
+    let all_is_well =
+        idle && !snapshot.operators.is_empty() && !snapshot.operators.iter().any(is_red);
+    let mut all = Gatherer { snapshot, clock, wholesale, all_is_well, messages: Vec::new() };
     all.cluster();
     all.machines();
     all.workloads();
@@ -56,6 +62,12 @@ pub fn is_red(operator: &Operator) -> bool {
 
 pub fn is_settled(pod: &Pod) -> bool {
     pod.is_serving() || pod.is_finished()
+}
+
+/// `Init:0/2` is a pod whose first container has not begun either.
+pub fn is_starting(pod: &Pod) -> bool {
+    matches!(pod.state(), "Pending" | "ContainerCreating")
+        || pod.state().starts_with(char::is_numeric)
 }
 
 fn is_rolled_out(workload: &Workload) -> bool {
@@ -89,6 +101,8 @@ struct Gatherer<'a> {
     snapshot: &'a Snapshot,
     clock: Clock<'a>,
     wholesale: bool,
+    /// No update is running and no operator is red, so an old error is history.
+    all_is_well: bool,
     messages: Vec<Message<'a>>,
 }
 
@@ -242,10 +256,12 @@ impl<'a> Gatherer<'a> {
 
     fn line(&mut self, line: &'a Line) {
         let (context, about) = (&line.context, &line.context.about);
-        let echo = context.voice == Voice::Log && self.is_troubled(about, None) != Some(true);
-        if echo && self.clock.age(line.time).reaches(patience::RECENT) {
+        let old = self.clock.age(line.time).reaches(patience::RECENT);
+        let collected = context.voice == Voice::Log && self.is_troubled(about, None) != Some(true);
+        if collected && old {
             return;
         }
+        let echo = collected || (old && self.all_is_well);
         let speaker = match (context.voice, about.kind.as_deref(), &about.name) {
             (Voice::Prose, ..) => Speaker::Reporter,
             (_, Some("ClusterOperator"), Some(name)) => Speaker::Operator(name.clone()),
@@ -264,8 +280,7 @@ impl<'a> Gatherer<'a> {
         let workloads = match kind {
             "Pod" => {
                 let Some(pod) = snapshot.pods.get(namespace, name) else { return gone() };
-                let starting = matches!(pod.state(), "" | "Pending" | "ContainerCreating")
-                    || pod.state().starts_with(char::is_numeric);
+                let starting = is_starting(pod) || pod.status.is_none();
                 return Some(match event.map(|event| event.reason.as_str()) {
                     Some("FailedScheduling") => pod.node.is_none() && starting,
                     Some("FailedAttachVolume" | "FailedCreatePodSandBox" | "NetworkNotReady") => {

@@ -8,6 +8,7 @@ mod site;
 use std::collections::BTreeMap;
 
 pub use clock::Clock;
+use messages::is_starting;
 pub use messages::{Message, Speaker, is_red, is_settled};
 pub use pace::{Pace, is_degraded};
 pub use site::{Site, is_address, node_of, workload_of};
@@ -123,6 +124,27 @@ impl<'a> Facts<'a> {
     /// The workloads that have a pod in one of these states.
     pub fn workloads_in(&self, states: &[&str]) -> Vec<WorkloadId> {
         let pods = self.pods.values().flatten().filter(|(_, pod)| states.contains(&pod.state()));
+        pods.map(|(workload, _)| workload.clone()).collect()
+    }
+
+    /// Whether this node is Ready; or, with none named, every node of a full list.
+    pub fn is_seen_ready(&self, node: Option<&str>) -> bool {
+        let is_ready = |node: &Node| node.is_ready() == Some(true);
+        match node {
+            Some(name) => self.node(name).is_some_and(is_ready),
+            None => {
+                self.snapshot.lists_all("Node", None) && self.snapshot.nodes.iter().all(is_ready)
+            }
+        }
+    }
+
+    /// The workloads with a pod that has a node but whose containers have not begun.
+    pub fn workloads_starting(&self) -> Vec<WorkloadId> {
+        let pods = self
+            .pods
+            .values()
+            .flatten()
+            .filter(|(_, pod)| is_starting(pod) && pod.state() != "Pending");
         pods.map(|(workload, _)| workload.clone()).collect()
     }
 

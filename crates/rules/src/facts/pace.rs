@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use unstick_model::{Moment, Pool};
+use unstick_model::{Moment, Pool, Workload, value, words};
 
 use super::Facts;
 use crate::{
@@ -40,6 +40,19 @@ impl Facts<'_> {
 
     pub fn pools_are_updating(&self) -> bool {
         self.snapshot.pools.iter().any(|pool| pool.condition_is("Updating", true).is_some())
+    }
+
+    /// Plain Kubernetes has no object for its upgrade: kubelets differ, or a workload is part way.
+    pub fn is_rolling(&self) -> bool {
+        let snapshot = self.snapshot;
+        let versions: BTreeSet<_> =
+            snapshot.nodes.iter().filter_map(|node| words(&node.kubelet_version)).collect();
+        let part_way = |workload: &Workload| {
+            workload
+                .updated
+                .is_some_and(|updated| updated > 0 && Some(updated) < value(&workload.replicas))
+        };
+        versions.len() > 1 || snapshot.workloads().any(|(_, workload)| part_way(workload))
     }
 
     /// How long the release has been rolling out.

@@ -18,12 +18,14 @@ pub(super) const PATTERNS: &[Pattern] = &[
         })
         .in_pod_logs(),
     // `NAME: unable to find service SERVICE.NAMESPACE: …`
-    pattern(Sign::WebhookWithoutBackend, &["AdmissionWebhookConfigurationError: "]).read(
-        |hit, signal| {
-            let service = word_after(hit.after, "find service ").and_then(service_of_host);
-            Some(signal.named(word(hit.after)).detailed(service.as_deref()))
-        },
-    ),
+    pattern(
+        Sign::WebhookWithoutBackend,
+        &["AdmissionWebhookConfigurationError: ", "AdmissionWebhookConfigurationDegraded: "],
+    )
+    .read(|hit, signal| {
+        let service = word_after(hit.after, "find service ").and_then(service_of_host);
+        Some(signal.named(word(hit.after)).detailed(service.as_deref()))
+    }),
     pattern(Sign::DiscoveryFailed, &["unable to retrieve the complete list of server APIs: "])
         .read_many(failed_groups)
         .in_pod_logs(),

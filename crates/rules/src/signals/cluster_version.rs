@@ -7,7 +7,7 @@ pub(super) const PATTERNS: &[Pattern] = &[
     pattern(Sign::WorkingTowards, &["Working towards "]).read(|hit, signal| {
         let counts = hit.after.split_once(" done").and_then(|(start, _)| ratio_before(start));
         let sign = if signal.operator().is_some() { Sign::Vague } else { signal.sign };
-        Some(Signal { counts, ..signal.as_sign(sign).named(word(hit.after)) })
+        Some(Signal { counts, ..signal.with_sign(sign).named(word(hit.after)) })
     }),
     pattern(Sign::UnableToApply, &["Unable to apply "]).read(|hit, signal| {
         let version = word(hit.after).filter(|word| word.starts_with(char::is_numeric))?;
@@ -32,6 +32,8 @@ pub(super) const PATTERNS: &[Pattern] = &[
         Sign::ReleaseRefused,
         &[
             "Preconditions failed for payload",
+            "PreconditionChecks",
+            "PreconditionCheckFailed",
             "Precondition \"",
             "Multiple precondition checks failed",
             "may not be safe to apply this update",
@@ -44,7 +46,7 @@ pub(super) const PATTERNS: &[Pattern] = &[
     )
     .read(|hit, signal| {
         let version = word_after(hit.after, "version=").filter(|v| v.starts_with(char::is_numeric));
-        Some(signal.named(version))
+        (!hit.near(&["Forced through", "was forced"])).then(|| signal.named(version))
     }),
     pattern(
         Sign::RequestUnresolved,

@@ -69,13 +69,11 @@ const UNREACHABLE: &[&str] = &[
 ];
 
 pub(super) fn is_pull(hit: &Hit) -> bool {
-    has_any(hit.just_before(900), PULLING)
+    has_any(hit.just_before(900), PULLING) || hit.just_before(120).contains("/v2/")
 }
 
 fn classify(hit: &Hit, signal: Signal) -> Option<Signal> {
-    if super::machine_config::will_retry(hit) {
-        return None;
-    }
+    let signal = Signal { echo: signal.echo || super::machine_config::will_retry(hit), ..signal };
     // In a disconnected cluster the source always fails; the mirror's answer is the one that counts.
     let mirrors = hit.around.split_once("Mirrors also failed").map(|(_, rest)| rest);
     let error = mirrors.map_or(hit.onward, |rest| rest.split("])").next().unwrap_or(rest));
@@ -105,5 +103,5 @@ fn classify(hit: &Hit, signal: Signal) -> Option<Signal> {
         "i/o timeout" if error.contains("lookup ") => "DNS lookup timed out",
         _ => answer.trim_start_matches(": "),
     });
-    Some(signal.as_sign(sign).named(image).detailed(answer))
+    Some(signal.with_sign(sign).named(image).detailed(answer))
 }

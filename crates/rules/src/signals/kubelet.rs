@@ -40,6 +40,14 @@ pub(super) const PATTERNS: &[Pattern] = &[
             "taint {node.kubernetes.io/disk-pressure",
         ],
     ),
+    pattern(
+        Sign::DiskPressure,
+        &["must evict pod(s) to reclaim", "Eviction manager: attempting to reclaim"],
+    )
+    .read(|hit, signal| {
+        has_any(hit.just_after(60), &["ephemeral-storage", "inodes"]).then_some(signal)
+    })
+    .in_host_logs(),
     pattern(Sign::NoServingCertificate, &["no serving certificate available for the kubelet"])
         .in_host_logs(),
     pattern(Sign::NoServingCertificate, &["remote error: tls: internal error"])

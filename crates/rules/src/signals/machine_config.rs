@@ -46,12 +46,18 @@ pub(super) const PATTERNS: &[Pattern] = &[
                 .then_some(signal)
         })
         .in_pod_logs(),
-    pattern(Sign::RenderedConfigMissing, &["machineconfig.machineconfiguration.openshift.io "])
-        .read(|hit, signal| {
-            let (config, rest) = hit.after.split_once(' ')?;
-            rest.starts_with("not found").then(|| rendered(word(config)?, signal))?
-        })
-        .in_pod_logs(),
+    pattern(
+        Sign::RenderedConfigMissing,
+        &[
+            "machineconfig.machineconfiguration.openshift.io ",
+            "machineconfigs.machineconfiguration.openshift.io ",
+        ],
+    )
+    .read(|hit, signal| {
+        let (config, rest) = hit.after.split_once(' ')?;
+        rest.starts_with("not found").then(|| rendered(word(config)?, signal))?
+    })
+    .in_pod_logs(),
     pattern(Sign::RenderedConfigMissing, &["missing MachineConfig "])
         .read(|hit, signal| rendered(word(hit.after)?, signal))
         .in_pod_logs(),
@@ -68,7 +74,7 @@ pub(super) const PATTERNS: &[Pattern] = &[
     .read(|hit, signal| {
         let error = hit.after.rsplit_once("error: ").map(|(_, error)| clause(error));
         let sign = if will_retry(hit) { Sign::OsUpdateRetried } else { signal.sign };
-        Some(signal.as_sign(sign).detailed(error))
+        Some(signal.with_sign(sign).detailed(error))
     })
     .in_pod_logs(),
     pattern(Sign::OsUpdateFailed, &["expected target osImageURL"])
@@ -78,12 +84,10 @@ pub(super) const PATTERNS: &[Pattern] = &[
         })
         .in_pod_logs(),
     pattern(Sign::RenderFailed, &["Failed to render configuration for pool "])
-        .read(|hit, signal| {
-            let error = clause(hit.after.split_once(": ").map_or("", |(_, error)| error));
-            let other = ["the object has been modified", "could not get current MachineConfig"];
-            let pool = word(hit.after)?;
-            (!has_any(error, &other)).then(|| in_pool(pool, signal).detailed(Some(error)))
-        })
+        .read(render_error)
+        .in_pod_logs(),
+    pattern(Sign::RenderFailed, &["Error syncing machineconfigpool "])
+        .read(|hit, signal| render_error(hit, signal).filter(|_| hit.near(&["render_controller"])))
         .in_pod_logs(),
     pattern(Sign::Unreconcilable, &["can't reconcile config "])
         .read(|hit, signal| {
@@ -95,6 +99,18 @@ pub(super) const PATTERNS: &[Pattern] = &[
 /// The daemon logs each attempt at an OS update, and marks the node only when all have failed.
 pub(super) fn will_retry(hit: &Hit) -> bool {
     hit.near(&["(will retry)"]) && !hit.near(&["Marking Degraded", "is reporting"])
+}
+
+/// `POOL: error`
+fn render_error(hit: &Hit, signal: Signal) -> Option<Signal> {
+    const OTHER: [&str; 4] = [
+        "the object has been modified",
+        "could not get current MachineConfig",
+        "ControllerConfig",
+        "dial tcp",
+    ];
+    let (pool, error) = hit.after.split_once(": ")?;
+    (!has_any(error, &OTHER)).then(|| in_pool(pool, signal).detailed(Some(clause(error))))
 }
 
 fn in_pool(pool: &str, mut signal: Signal) -> Signal {

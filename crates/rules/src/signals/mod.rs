@@ -98,7 +98,7 @@ impl Signal {
         }
     }
 
-    fn as_sign(self, sign: Sign) -> Self {
+    fn with_sign(self, sign: Sign) -> Self {
         Self { sign, ..self }
     }
 
@@ -233,9 +233,9 @@ fn in_message(message: &Message, index: usize) -> Vec<Signal> {
             let mut signal =
                 Signal::of(pattern.sign, message, index, text.origin.cite_phrase(phrase));
             hit.locate(&mut signal.site);
-            // People use a component's short words in passing; only a whole phrase is a quotation.
-            signal.echo |=
-                message.speaker == Speaker::Reporter && phrase.split_whitespace().count() < 3;
+            if message.speaker == Speaker::Reporter && !reporter::quotes(&hit) {
+                continue;
+            }
             match pattern.read {
                 Read::One(read) => signals.extend(read(&hit, signal)),
                 Read::Many(read) => signals.extend(read(&hit, signal)),

@@ -4,13 +4,19 @@ use super::{Pattern, Sign, cluster_version::GRAPH, hit::*, images, pattern};
 
 pub(super) const PATTERNS: &[Pattern] = &[
     pattern(
-        Sign::PluginDown,
+        Sign::PluginUnconfigured,
         &[
             "NetworkPluginNotReady",
             "o CNI configuration file in",
             "Missing CNI default network",
             "cni plugin not initialized",
             "cni config uninitialized",
+        ],
+    )
+    .in_host_logs(),
+    pattern(
+        Sign::PluginDown,
+        &[
             "failed to send CNI request",
             "readinessindicatorfile",
             "ReadinessIndicatorFile",

@@ -63,7 +63,9 @@ pub(super) const PATTERNS: &[Pattern] = &[
             "available DNS pods, want",
             "node-resolver pods, want",
             "up-to-date DNS pods, want",
-            "daemon set node-ca",
+            "node-ca is deploying",
+            "node-ca is updating",
+            "node-ca does not have",
             "Waiting for DaemonSet to ",
             "machine-config-daemon is not ready",
             "machine-config-server is not ready",
@@ -81,9 +83,16 @@ pub(super) const PATTERNS: &[Pattern] = &[
             "CanaryChecksRepetitiveFailures",
             "OAuthRouteCheckEndpointAccessibleController",
             "IngressStateEndpoints",
+            "IngressControllerUnavailable",
+            "DeploymentReplicasAllAvailable=False",
+            "OAuthServerRouteDegraded",
         ],
     ),
     pattern(Sign::CandidateNodeOut, &["requires at least one schedulable and ready node"]),
+    pattern(
+        Sign::WaitsForWorkload,
+        &[" replicas available", "Waiting for Deployment to ", "does not have available replicas"],
+    ),
     pattern(Sign::GarbageCollectorStuck, &["GarbageCollectorSyncFailed"]),
     pattern(
         Sign::Vague,
@@ -105,7 +114,7 @@ fn network_workload(hit: &Hit, signal: Signal) -> Vec<Signal> {
     let Some(waiting) = workload_after(hit, kind, signal) else { return Vec::new() };
     let state = hit.after.split('"').nth(1).unwrap_or_default();
     let mut signals = vec![waiting.clone()];
-    let mut also = |sign| signals.push(waiting.clone().as_sign(sign));
+    let mut also = |sign| signals.push(waiting.clone().with_sign(sign));
     if kind == "DaemonSet" {
         also(Sign::ShortOfDaemonPods);
     } else if state.starts_with(" update is rolling out") {
@@ -118,7 +127,7 @@ fn network_workload(hit: &Hit, signal: Signal) -> Vec<Signal> {
     }
     if let Some(pod) = word_after(state, " - pod ").filter(|_| state.contains("CrashLoopBackOff")) {
         let site = Site::of_pod(waiting.site.namespace.as_deref(), pod);
-        signals.push(waiting.at(site).as_sign(Sign::CrashLoop));
+        signals.push(waiting.at(site).with_sign(Sign::CrashLoop));
     }
     signals
 }

@@ -54,6 +54,20 @@ const LONG: &[&str] = &[
     " all night",
 ];
 
+/// People use a component's words in passing, or to ask whether their case is one they read of.
+pub fn quotes(hit: &Hit) -> bool {
+    const HEARSAY: &[&str] =
+        &["? ", " read about", " same as", " similar", " known ", " article", " bug "];
+    let in_marks = hit.before.matches(['"', '`']).count() % 2 == 1;
+    let framed =
+        in_marks || hit.just_before(80).contains(": ") || hit.just_after(80).contains(": ");
+    let sentence = sentences(hit.before).last().unwrap_or_default().to_owned()
+        + sentences(hit.onward).next().unwrap_or_default();
+    let doubted = has_any(&format!(" {} ", sentence.to_lowercase()), &[DOUBTS, HEARSAY].concat());
+    let whole_phrase = hit.phrase.split_whitespace().count() > 2;
+    !doubted && (framed || whole_phrase)
+}
+
 pub fn states_a_fault(text: &str) -> bool {
     read(&plain(text)).iter().any(|statement| statement.sign == Sign::BridgeMissing)
 }

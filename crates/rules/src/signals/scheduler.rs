@@ -44,7 +44,7 @@ fn refusal(hit: &Hit, signal: Signal) -> Vec<Signal> {
     let counted = |sign, phrases: &[&str]| {
         let reason = reasons.split(", ").find(|reason| has_any(reason, phrases))?;
         let nodes = word(reason).and_then(|count| count.parse().ok());
-        Some(Signal { counts: nodes.zip(total), ..signal.clone().as_sign(sign) })
+        Some(Signal { counts: nodes.zip(total), ..signal.clone().with_sign(sign) })
     };
     let resource = word_after(reasons, "Insufficient ").unwrap_or("pods");
     let mut signals: Vec<_> = [

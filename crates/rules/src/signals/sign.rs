@@ -158,6 +158,8 @@ pub enum Sign {
 
     // The pod network.
     PluginDown,
+    /// The kubelet says this only while it reports NotReady.
+    PluginUnconfigured,
     /// `name`: the host looked up; `detail`: the answer.
     LookupFailed,
     /// `name`: the upstream resolver.

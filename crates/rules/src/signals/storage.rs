@@ -10,6 +10,12 @@ pub(super) const PATTERNS: &[Pattern] = &[
     .read(|hit, signal| {
         Some(signal.named(word(hit.after)).detailed(word_after(hit.after, "used by pod(s) ")))
     }),
+    // The CSI driver's own error, as a VolumeAttachment holds it.
+    pattern(
+        Sign::AttachFailed,
+        &["ould not attach volume", "ailed to attach volume", "ailed to attach disk"],
+    )
+    .read(|hit, signal| (!hit.before.contains("AttachVolume.Attach")).then_some(signal)),
     pattern(
         Sign::RegistryWithoutStorage,
         &[

@@ -58,9 +58,9 @@ fn untrusted(hit: &Hit, signal: Signal) -> Option<Signal> {
         Some(kubelet::at_kubelet(site, signal))
     } else if has_any(request, &["Unable to register node", "Error updating node status"]) {
         let node = word_after(request, "register node \"");
-        Some(signal.on_node(node).as_sign(Sign::ApiServerUntrusted))
+        Some(signal.on_node(node).with_sign(Sign::ApiServerUntrusted))
     } else {
-        has_any(request, ROUTES).then(|| signal.as_sign(Sign::IngressUntrusted))
+        has_any(request, ROUTES).then(|| signal.with_sign(Sign::IngressUntrusted))
     }
 }
 
@@ -69,13 +69,13 @@ fn out_of_date(hit: &Hit, signal: Signal) -> Option<Signal> {
     let signal = signal.named(peer(hit));
     if times.contains(" is before ") {
         let since = word_after(times, " is before ");
-        return Some(signal.as_sign(Sign::CertificateNotYetValid).detailed(since));
+        return Some(signal.with_sign(Sign::CertificateNotYetValid).detailed(since));
     }
     let signal = signal.detailed(word_after(times, " is after "));
     match kubelet::kubelet_endpoint(hit) {
         _ if is_outside_the_cluster(hit) => None,
         Some(site) => {
-            Some(kubelet::at_kubelet(site, signal).as_sign(Sign::KubeletCertificateExpired))
+            Some(kubelet::at_kubelet(site, signal).with_sign(Sign::KubeletCertificateExpired))
         }
         None => Some(signal),
     }

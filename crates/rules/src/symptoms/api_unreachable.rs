@@ -7,8 +7,14 @@ rule! {
     patience: Patience::None,
     effects: &[],
     next: &[
-        step("On a control plane node: shows whether etcd and the API server run.", "<ssh> crictl ps -a"),
-        step("Says why the kubelet does not start them.", "<ssh> journalctl -u kubelet -n 100 --no-pager"),
+        step(
+            "On a control plane node: shows whether etcd and the API server run.",
+            "<ssh> crictl ps -a",
+        ),
+        step(
+            "Says why the kubelet does not start them.",
+            "<ssh> journalctl -u kubelet -n 100 --no-pager",
+        ),
     ],
 }
 

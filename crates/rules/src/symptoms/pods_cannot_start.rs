@@ -6,12 +6,21 @@ rule! {
     reach: Reach::Service,
     patience: Patience::Routine(patience::POD),
     effects: &[PODS_STOPPED_ON_NODE, &[
-        causes("staticpod.installer-failed", Join::NodeOrHidden, "the installer pod needs the pod network"),
+        causes(
+            "staticpod.installer-failed",
+            Join::NodeOrHidden,
+            "the installer pod needs the pod network",
+        ),
         causes("workload.not-ready", Join::Workload, "its pods get no sandbox"),
     ]],
     next: &[
-        step("Shows whether the node's network plugin runs.", "<oc> get pods -A -o wide --field-selector spec.nodeName=<node>").when("api"),
-        step("Gives the runtime's own error.", "<ssh> journalctl -u crio -n 100 --no-pager").when("openshift"),
+        step(
+            "Shows whether the node's network plugin runs.",
+            "<oc> get pods -A -o wide --field-selector spec.nodeName=<node>",
+        )
+        .when("api"),
+        step("Gives the runtime's own error.", "<ssh> journalctl -u crio -n 100 --no-pager")
+            .when("openshift"),
     ],
 }
 

@@ -10,12 +10,23 @@ rule! {
         upsets_operators(Join::NodeOrHidden, "a control plane node is left cordoned, with no room for a replica")
             .from(Mark::ControlPlane)
             .to(Mark::NeedsEveryMaster),
-        causes("update.refused", Join::Pool, "a degraded pool blocks minor updates").from(Mark::Degraded).to(Mark::NeedsPool),
+        causes("update.refused", Join::Pool, "a degraded pool blocks minor updates")
+            .from(Mark::Degraded)
+            .to(Mark::NeedsPool),
     ]],
     next: &[
-        step("Shows what the pool's nodes report.", "<oc> get machineconfigpool <pool> -o yaml").when("pool !whole"),
-        step("Shows each node's update state and error.", "<oc> describe nodes | grep -E '^Name:|machineconfiguration|^Unschedulable'").when("!whole"),
-        step("Names the pod that holds up a drain.", "<mco> logs deployment/machine-config-controller -c machine-config-controller --tail=60"),
+        step("Shows what the pool's nodes report.", "<oc> get machineconfigpool <pool> -o yaml")
+            .when("pool !whole"),
+        step(
+            "Shows each node's update state and error.",
+            "<oc> describe nodes | grep -E '^Name:|machineconfiguration|^Unschedulable'",
+        )
+        .when("!whole"),
+        step(
+            "Names the pod that holds up a drain.",
+            "<mco> logs deployment/machine-config-controller -c machine-config-controller \
+             --tail=60",
+        ),
     ],
 }
 
@@ -50,7 +61,9 @@ fn an_updating_pool_is_normal_until_it_degrades() {
     use crate::testing::*;
     let pool = |degraded| {
         format!(
-            "{MOVING}$ oc get mcp\nNAME CONFIG UPDATED UPDATING DEGRADED MACHINECOUNT READYMACHINECOUNT UPDATEDMACHINECOUNT DEGRADEDMACHINECOUNT AGE\nworker rendered-worker-1a False True {degraded} 3 1 1 0 9d\n"
+            "{MOVING}$ oc get mcp\nNAME CONFIG UPDATED UPDATING DEGRADED MACHINECOUNT \
+                     READYMACHINECOUNT UPDATEDMACHINECOUNT DEGRADEDMACHINECOUNT AGE\nworker \
+                     rendered-worker-1a False True {degraded} 3 1 1 0 9d\n"
         )
     };
     plays(&RULE, unstick_model::Role::Unexplained, &pool("True"));

@@ -13,13 +13,24 @@ rule! {
         upsets_operators(Join::NodeOrHidden, "the cordoned node takes no replica, and each needs its own")
             .from(Mark::ControlPlane)
             .to(Mark::NeedsEveryMaster),
-        causes("workload.not-ready", Join::Cluster, "its pod waits for the cordoned node").to(Mark::NeedsAnotherNode),
+        causes("workload.not-ready", Join::Cluster, "its pod waits for the cordoned node")
+            .to(Mark::NeedsAnotherNode),
     ]],
     next: &[
-        step("Names the pod that holds up the drain.", "<mco> logs deployment/machine-config-controller -c machine-config-controller --tail=60").when("openshift"),
+        step(
+            "Names the pod that holds up the drain.",
+            "<mco> logs deployment/machine-config-controller -c machine-config-controller \
+             --tail=60",
+        )
+        .when("openshift"),
         step("Shows budgets that allow no eviction.", "<oc> get poddisruptionbudgets -A"),
-        step("Shows the pods left on <node>.", "<oc> get pods -A -o wide --field-selector spec.nodeName=<node>").when("node"),
-        step("Says why the update of <node> stopped.", "<daemon-log>").when("openshift node !drain"),
+        step(
+            "Shows the pods left on <node>.",
+            "<oc> get pods -A -o wide --field-selector spec.nodeName=<node>",
+        )
+        .when("node"),
+        step("Says why the update of <node> stopped.", "<daemon-log>")
+            .when("openshift node !drain"),
     ],
 }
 

@@ -8,7 +8,10 @@ rule! {
     effects: &[],
     next: &[
         step("Gives every reason for the refusal.", "oc adm upgrade"),
-        step("Shows the pod that downloads the release.", "<oc> -n openshift-cluster-version get pods,events"),
+        step(
+            "Shows the pod that downloads the release.",
+            "<oc> -n openshift-cluster-version get pods,events",
+        ),
     ],
 }
 
@@ -31,7 +34,9 @@ fn an_unknown_reason_stays_unexplained() {
     use crate::testing::*;
     let text = output(
         "oc adm upgrade",
-        "Cluster version is 4.15.2\n\nReleaseAccepted=False\n\n  Reason: PreconditionChecks\n  Message: Preconditions failed for payload loaded version=\"4.16.1\": something new",
+        "Cluster version is 4.15.2\n\nReleaseAccepted=False\n\n  Reason: \
+                 PreconditionChecks\n  Message: Preconditions failed for payload loaded \
+                 version=\"4.16.1\": something new",
     );
     plays(&RULE, unstick_model::Role::Unexplained, &text);
     quiet(&RULE, &output("oc adm upgrade", "Cluster version is 4.15.2"));

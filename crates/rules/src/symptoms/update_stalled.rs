@@ -7,8 +7,10 @@ rule! {
     patience: Patience::None,
     effects: &[],
     next: &[
-        step("Shows the pods that the update waits for.", "<n> get pods -o wide").when("api namespace"),
-        step("Says why a pod there does not start.", "<n> get events --field-selector type=Warning").when("api namespace"),
+        step("Shows the pods that the update waits for.", "<n> get pods -o wide")
+            .when("api namespace"),
+        step("Says why a pod there does not start.", "<n> get events --field-selector type=Warning")
+            .when("api namespace"),
         step("Says what the update is waiting for.", "oc adm upgrade").when("api"),
     ],
 }

@@ -1,7 +1,7 @@
 use unstick_model::{Pod, WorkloadId};
 
 use crate::{
-    facts::{is_settled, workload_of},
+    facts::{Speaker, is_settled, workload_of},
     platform::{self, Duty},
     rule::prelude::*,
 };
@@ -18,7 +18,8 @@ rule! {
     ]],
     next: &[
         step("Says why the pod does not start.", "<n> describe pod <pod>").when("pod"),
-        step("Shows what the pod says.", "<n> logs <pod> --all-containers --tail=40").when("pod started"),
+        step("Shows what the pod says.", "<n> logs <pod> --all-containers --tail=40")
+            .when("pod started"),
         step("Says why it has no pods.", "<n> describe <kind> <workload>").when("!pod"),
     ],
 }
@@ -33,15 +34,21 @@ fn check(facts: &Facts) -> Vec<Draft> {
         .map(|(kind, w)| (WorkloadId::new(kind, w.namespace.as_deref(), &w.name), w))
         .collect();
     let troubled = snapshot.pods.iter().filter(|pod| is_waiting(pod)).map(workload_of);
-    let mut signals = facts.any_of(&[Sign::PullFailing, Sign::CandidateNodeOut]);
-    signals.retain(|signal| signal.site.workload.is_some() && !signal.echo);
+    let mut signals =
+        facts.any_of(&[Sign::PullFailing, Sign::CandidateNodeOut, Sign::WebhookFailed]);
+    signals.retain(|signal| {
+        // A pod's own log tells of other workloads' requests.
+        let own = signal.sign != Sign::WebhookFailed
+            || signal.site.pod.is_none() && signal.speaker != Speaker::Output;
+        signal.site.workload.is_some() && !signal.echo && own
+    });
 
     let groups = by_workload(signals, troubled.chain(short.iter().map(|(id, _)| id.clone())), []);
     let drafts = groups.into_iter().filter_map(|group| {
         let id = group.key.as_ref()?;
         let pods: Vec<_> = facts.pods_of(id).into_iter().filter(|pod| is_waiting(pod)).collect();
         let object = short.iter().find(|(short, _)| short.is(id)).map(|(_, workload)| workload);
-        let summary = match pods.first().map(|pod| pod.state()) {
+        let summary = match pods.first().and_then(|pod| words(&pod.status)) {
             Some("Running") | None => format!("{id} is short of ready pods."),
             Some(state) => format!("{id} has pods in {state}."),
         };
@@ -51,6 +58,11 @@ fn check(facts: &Facts) -> Vec<Draft> {
         Some(
             draft
                 .seen(object.map(|workload| workload.origin.cite()))
+                .aged(if pods.is_empty() && !facts.wholesale {
+                    latest_step(facts, id)
+                } else {
+                    Age::default()
+                })
                 .flag("started", pods.iter().any(|pod| pod.state() == "Running"))
                 .mark_if(
                     refused || (unscheduled && !facts.was_refused_a_node(id)),
@@ -65,6 +77,18 @@ fn check(facts: &Facts) -> Vec<Draft> {
         )
     });
     drafts.collect()
+}
+
+/// A rollout that has just scheduled a pod is no older, in its trouble, than that pod.
+fn latest_step(facts: &Facts, workload: &WorkloadId) -> Age {
+    let is_own = |name: &str| WorkloadId::of_pod_name(None, name).is(workload);
+    let events = facts.snapshot.events.iter().filter(|event| {
+        event.reason == "Scheduled" && event.about.name.as_deref().is_some_and(is_own)
+    });
+    events
+        .map(|event| facts.clock.age(event.last))
+        .min_by_key(|age| age.at_least)
+        .unwrap_or_default()
 }
 
 /// Leaves out pods that have ended, and guards and installers, which only mirror other pods.

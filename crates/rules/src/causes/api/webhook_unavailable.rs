@@ -5,7 +5,8 @@ use unstick_model::ServiceRef;
 use crate::rule::prelude::*;
 
 rule! {
-    /// A fail-closed admission webhook cannot be called, so every write that it matches is rejected.
+    /// A fail-closed admission webhook cannot be called, so every write that it matches is
+    /// rejected.
     ///
     /// That may include its own pods, and then it cannot recover by itself. A webhook that denies a
     /// request is working, and one that fails open blocks nothing.
@@ -14,22 +15,46 @@ rule! {
     patience: Patience::Unusual(patience::POD),
     effects: &[&[
         causes("workload.not-ready", Join::Message, "its pods cannot be created"),
-        causes("workload.not-ready", Join::Cluster, "its pods cannot be created").from(Mark::NeedsPods).to(Mark::NeedsPods),
-        upsets_operators(Join::Cluster, "the pods that it waits for cannot be created").from(Mark::NeedsPods).to(Mark::NeedsPods),
-        causes("staticpod.installer-failed", Join::Cluster, "the installer pod cannot be created").from(Mark::NeedsPods),
+        causes("workload.not-ready", Join::Cluster, "its pods cannot be created")
+            .from(Mark::NeedsPods)
+            .to(Mark::NeedsPods),
+        upsets_operators(Join::Cluster, "the pods that it waits for cannot be created")
+            .from(Mark::NeedsPods)
+            .to(Mark::NeedsPods),
+        causes("staticpod.installer-failed", Join::Cluster, "the installer pod cannot be created")
+            .from(Mark::NeedsPods),
         causes("node.update-held", Join::Message, "the drain's evictions are rejected"),
         causes("update.stalled", Join::Message, "the update's own writes are rejected"),
     ]],
     plan: Plan {
         safety: Safety::Manual,
-        risk: "while the webhook is set to Ignore its checks are suspended, and pods made meanwhile miss its changes",
+        risk: "while the webhook is set to Ignore its checks are suspended, and pods made \
+               meanwhile miss its changes",
         never: &["delete webhook configurations wholesale"],
         steps: &[
-            step("See why its back end does not answer, and restore it if you can.", "<n> get pods,endpoints"),
-            step("If you cannot, find its configuration.", "<oc> get validatingwebhookconfigurations,mutatingwebhookconfigurations -o custom-columns=KIND:.kind,NAME:.metadata.name,WEBHOOKS:.webhooks[*].name | grep -F <webhook>").when("!configuration"),
-            step("Save the configuration.", "<oc> get <configuration-kind> <configuration> -o yaml > <configuration>.yaml"),
-            step("Let requests through while the back end is down.", r#"<oc> patch <configuration-kind> <configuration> -p '{"webhooks":[{"name":"<webhook>","failurePolicy":"Ignore"}]}'"#),
-            note("When its pods are ready, set it back to Fail, and exempt its own and the platform's namespaces."),
+            step(
+                "See why its back end does not answer, and restore it if you can.",
+                "<n> get pods,endpoints",
+            ),
+            step(
+                "If you cannot, find its configuration.",
+                "<oc> get validatingwebhookconfigurations,mutatingwebhookconfigurations -o \
+                 custom-columns=KIND:.kind,NAME:.metadata.name,WEBHOOKS:.webhooks[*].name | grep \
+                 -F <webhook>",
+            )
+            .when("!configuration"),
+            step(
+                "Save the configuration.",
+                "<oc> get <configuration-kind> <configuration> -o yaml > <configuration>.yaml",
+            ),
+            step(
+                "Let requests through while the back end is down.",
+                r#"<oc> patch <configuration-kind> <configuration> -p '{"webhooks":[{"name":"<webhook>","failurePolicy":"Ignore"}]}'"#,
+            ),
+            note(
+                "When its pods are ready, set it back to Fail, and exempt its own and the \
+                 platform's namespaces.",
+            ),
         ],
         verify: &[verify("<n> get endpoints <service>")],
     },

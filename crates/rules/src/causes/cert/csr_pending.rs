@@ -7,28 +7,50 @@ use crate::{groups::only, rule::prelude::*};
 rule! {
     /// Nobody approves a kubelet's certificate request.
     ///
-    /// Without a client certificate the node is NotReady or never joins. Without a serving one it is
-    /// Ready, but logs, exec and metrics fail with `tls: internal error`. On machines that the cluster
-    /// did not provision, nothing approves serving requests by itself.
+    /// Without a client certificate the node is NotReady or never joins. Without a serving one it
+    /// is Ready, but logs, exec and metrics fail with `tls: internal error`. On machines that the
+    /// cluster did not provision, nothing approves serving requests by itself.
     id: "cert.csr-pending",
     reach: Reach::Cluster,
     patience: Patience::Unusual(patience::APPROVAL),
     effects: &[QUOTED, &[
-        causes("node.not-ready", Join::NodeOrHidden, "the kubelet has no client certificate").from(Mark::NodeIdentity),
-        causes("cert.expired", Join::NodeOrHidden, "the renewal waits for approval").to(Mark::NodeIdentity),
-        causes("cert.node-untrusted", Join::NodeOrHidden, "the kubelet has no certificate from the cluster"),
-        upsets_operators(Join::NodeOrHidden, "its DaemonSet needs a pod on every node").from(Mark::NodeIdentity).to(Mark::NeedsEveryNode),
+        causes("node.not-ready", Join::NodeOrHidden, "the kubelet has no client certificate")
+            .from(Mark::NodeIdentity),
+        causes("cert.expired", Join::NodeOrHidden, "the renewal waits for approval")
+            .to(Mark::NodeIdentity),
+        causes(
+            "cert.node-untrusted",
+            Join::NodeOrHidden,
+            "the kubelet has no certificate from the cluster",
+        ),
+        upsets_operators(Join::NodeOrHidden, "its DaemonSet needs a pod on every node")
+            .from(Mark::NodeIdentity)
+            .to(Mark::NeedsEveryNode),
     ]],
     plan: Plan {
         safety: Safety::Confirm,
         risk: "an approval hands out a node's identity",
         never: &["approve in bulk, or a request that you have not read"],
         steps: &[
-            step("List the requests.", "<oc> get csr --sort-by=.metadata.creationTimestamp").when("!csr"),
-            step("Read the newest request: its subject must be system:node:<node>, and its names and addresses that node's own.", "<oc> describe csr <csr>"),
+            step("List the requests.", "<oc> get csr --sort-by=.metadata.creationTimestamp")
+                .when("!csr"),
+            step(
+                "Read the newest request: its subject must be system:node:<node>, and its names \
+                 and addresses that node's own.",
+                "<oc> describe csr <csr>",
+            ),
             step("Approve it.", "<adm> certificate approve <csr>"),
-            note("A serving request from the node follows within a minute; check and approve it in the same way.").when("client"),
-            step("See why it was not approved by itself.", "oc -n openshift-cluster-machine-approver logs deployment/machine-approver -c machine-approver-controller --tail=30").when("openshift"),
+            note(
+                "A serving request from the node follows within a minute; check and approve it \
+                 in the same way.",
+            )
+            .when("client"),
+            step(
+                "See why it was not approved by itself.",
+                "oc -n openshift-cluster-machine-approver logs deployment/machine-approver -c \
+                 machine-approver-controller --tail=30",
+            )
+            .when("openshift"),
         ],
         verify: &[verify("<oc> get csr"), verify("<oc> get nodes")],
     },
@@ -147,7 +169,8 @@ fn needs_a_kubelets_request_that_has_waited() {
         output(
             "oc get csr",
             &format!(
-                "NAME AGE SIGNERNAME REQUESTOR CONDITION\ncsr-x2b4c {age} {signer} system:node:w1 {state}"
+                "NAME AGE SIGNERNAME REQUESTOR CONDITION\ncsr-x2b4c {age} {signer} \
+                         system:node:w1 {state}"
             ),
         )
     };

@@ -3,15 +3,20 @@ use crate::rule::prelude::*;
 rule! {
     /// The API server and a kubelet do not trust each other's certificate.
     ///
-    /// The kubelet's is self-signed, from another CA or for other names, or the verifier's CA bundle
-    /// is stale, as it is when API servers are held at an old revision. Logs, exec, debug and node
-    /// metrics fail; pods keep running, so this does not explain a pod that cannot start.
+    /// The kubelet's is self-signed, from another CA or for other names, or the verifier's CA
+    /// bundle is stale, as it is when API servers are held at an old revision. Logs, exec, debug
+    /// and node metrics fail; pods keep running, so this does not explain a pod that cannot start.
     id: "cert.node-untrusted",
     reach: Reach::Cluster,
     patience: Patience::None,
     effects: &[&[
-        causes("node.not-ready", Join::NodeOrHidden, "the kubelet cannot register").from(Mark::NodeIdentity),
-        causes("apiservice.unavailable", Join::Workload, "the metrics server cannot reach the kubelets"),
+        causes("node.not-ready", Join::NodeOrHidden, "the kubelet cannot register")
+            .from(Mark::NodeIdentity),
+        causes(
+            "apiservice.unavailable",
+            Join::Workload,
+            "the metrics server cannot reach the kubelets",
+        ),
         causes("workload.not-ready", Join::Workload, "it cannot reach the kubelets"),
     ]],
     plan: Plan {
@@ -19,18 +24,45 @@ rule! {
         risk: "the node is NotReady for a moment if its kubelet is restarted",
         never: &["begin by deleting /var/lib/kubelet/pki", "turn verification off"],
         steps: &[
-            step("See who issued the kubelet's certificate, and for which names.", "<ssh> openssl x509 -noout -issuer -dates -ext subjectAltName -in /var/lib/kubelet/pki/kubelet-server-current.pem").when("!self-signed"),
-            step("On a control plane node, see whether the API server's bundle has that issuer.", "ssh core@<control-plane-node> sudo grep -rl BEGIN /etc/kubernetes/static-pod-resources --include=ca-bundle.crt | grep kubelet-serving-ca").when("openshift !self-signed"),
-            note("If the bundle is the stale side, finish the API server's rollout; the kubelet needs nothing.").when("!self-signed"),
-            note("If the kubelet is, set serverTLSBootstrap: true in its configuration, so that it asks the cluster for a certificate.").when("!openshift"),
-            step("Only then restart the kubelet, and approve the serving request that it makes.", "<ssh> systemctl restart kubelet"),
+            step(
+                "See who issued the kubelet's certificate, and for which names.",
+                "<ssh> openssl x509 -noout -issuer -dates -ext subjectAltName -in \
+                 /var/lib/kubelet/pki/kubelet-server-current.pem",
+            )
+            .when("!self-signed"),
+            step(
+                "On a control plane node, see whether the API server's bundle has that issuer.",
+                "ssh core@<control-plane-node> sudo grep -rl BEGIN \
+                 /etc/kubernetes/static-pod-resources --include=ca-bundle.crt | grep \
+                 kubelet-serving-ca",
+            )
+            .when("openshift !self-signed"),
+            note(
+                "If the bundle is the stale side, finish the API server's rollout; the kubelet \
+                 needs nothing.",
+            )
+            .when("!self-signed"),
+            note(
+                "If the kubelet is, set serverTLSBootstrap: true in its configuration, so that \
+                 it asks the cluster for a certificate.",
+            )
+            .when("!openshift"),
+            step(
+                "Only then restart the kubelet, and approve the serving request that it makes.",
+                "<ssh> systemctl restart kubelet",
+            ),
         ],
-        verify: &[verify("<oc> get --raw /api/v1/nodes/<node>/proxy/healthz").when("api"), verify("<ssh> journalctl -u kubelet -n 30 --no-pager").when("!api")],
+        verify: &[
+            verify("<oc> get --raw /api/v1/nodes/<node>/proxy/healthz").when("api"),
+            verify("<ssh> journalctl -u kubelet -n 30 --no-pager").when("!api"),
+        ],
     },
     next: &[
         step(
-            "Settles which side is stale: a recent issuer of the cluster's own means that the API server's bundle is, and the kubelet is fine.",
-            "<ssh> openssl x509 -noout -issuer -dates -in /var/lib/kubelet/pki/kubelet-server-current.pem",
+            "Settles which side is stale: a recent issuer of the cluster's own means that the \
+             API server's bundle is, and the kubelet is fine.",
+            "<ssh> openssl x509 -noout -issuer -dates -in \
+             /var/lib/kubelet/pki/kubelet-server-current.pem",
         ),
     ],
 }
@@ -41,13 +73,26 @@ fn check(facts: &Facts) -> Vec<Draft> {
     let suspects = self_signed.iter().filter_map(|signal| signal.site.node.as_deref());
     let groups = by_node(signals, [], suspects);
     let drafts = groups.iter().map(|group| {
-        let own: Vec<_> = self_signed.iter().copied().filter(|s| s.site.node.as_deref() == group.key() || groups.len() == 1).collect();
+        let own: Vec<_> = self_signed
+            .iter()
+            .copied()
+            .filter(|s| s.site.node.as_deref() == group.key() || groups.len() == 1)
+            .collect();
         let outbound = group.signals.iter().any(|signal| signal.sign == Sign::ApiServerUntrusted);
         let summary = match outbound {
-            true => format!("the kubelet of {} does not trust the API server's certificate.", group.called("node")),
-            false => format!("the certificate of the kubelet on {} (port 10250) is not trusted, so logs, exec and debug fail there.", group.called("node")),
+            true => format!(
+                "the kubelet of {} does not trust the API server's certificate.",
+                group.called("node")
+            ),
+            false => format!(
+                "the certificate of the kubelet on {} (port 10250) is not trusted, so logs, \
+                     exec and debug fail there.",
+                group.called("node")
+            ),
         };
-        let held = facts.signals(Sign::RevisionHeld).any(|signal| signal.operator() == Some("kube-apiserver"));
+        let held = facts
+            .signals(Sign::RevisionHeld)
+            .any(|signal| signal.operator() == Some("kube-apiserver"));
         let stale_bundle = held && own.is_empty() && !outbound;
         let mut draft = group
             .node_draft(facts, summary)
@@ -56,7 +101,11 @@ fn check(facts: &Facts) -> Vec<Draft> {
             .shown_by(own)
             .mark_if(outbound, Mark::NodeIdentity)
             .mark_if(stale_bundle, Mark::RevisionHeld)
-            .likely_if(stale_bundle, "The API servers are held at an old revision, so their CA bundle is probably the stale side; that is an inference.");
+            .likely_if(
+                stale_bundle,
+                "The API servers are held at an old revision, so their CA bundle is probably \
+                     the stale side; that is an inference.",
+            );
         let scrapers = group.signals.iter().filter_map(|signal| signal.site.workload.clone());
         draft.scope.workloads.extend(scrapers.filter(|workload| workload.name.contains("metrics")));
         draft

@@ -18,25 +18,57 @@ rule! {
     effects: &[UPDATE_HELD],
     plan: Plan {
         safety: Safety::Manual,
-        risk: "relaxing the budget lets the workload go below what its owner asked for while the pod moves",
+        risk: "relaxing the budget lets the workload go below what its owner asked for while the \
+               pod moves",
         never: &[
             "delete the budget, or drain with --disable-eviction",
             "relax the budget of a control plane, storage or quorum workload",
         ],
         steps: &[
-            step("See which pods the budget covers, and whether one of them is unwell.", "<n> get poddisruptionbudgets,pods -o wide"),
-            note("This budget protects the control plane. Mend the instance that is down; the drain then goes on by itself.").when("guard"),
-            note("Two budgets cover this pod, which the eviction API never allows. Narrow the selector of one.").when("overlap"),
-            step("If the workload can run another replica, add one.", "<n> scale <kind> <workload> --replicas=<more>").when("!guard !overlap"),
-            step("Otherwise, with its owner's consent, save the budget.", "<n> get poddisruptionbudget <budget> -o yaml > <budget>.yaml").when("!guard !overlap"),
-            step("Let one pod go.", r#"<n> patch poddisruptionbudget <budget> --type=merge -p '{"spec":{"minAvailable":null,"maxUnavailable":1}}'"#).when("!guard !overlap"),
+            step(
+                "See which pods the budget covers, and whether one of them is unwell.",
+                "<n> get poddisruptionbudgets,pods -o wide",
+            ),
+            note(
+                "This budget protects the control plane. Mend the instance that is down; the \
+                 drain then goes on by itself.",
+            )
+            .when("guard"),
+            note(
+                "Two budgets cover this pod, which the eviction API never allows. Narrow the \
+                 selector of one.",
+            )
+            .when("overlap"),
+            step(
+                "If the workload can run another replica, add one.",
+                "<n> scale <kind> <workload> --replicas=<more>",
+            )
+            .when("!guard !overlap"),
+            step(
+                "Otherwise, with its owner's consent, save the budget.",
+                "<n> get poddisruptionbudget <budget> -o yaml > <budget>.yaml",
+            )
+            .when("!guard !overlap"),
+            step(
+                "Let one pod go.",
+                r#"<n> patch poddisruptionbudget <budget> --type=merge -p '{"spec":{"minAvailable":null,"maxUnavailable":1}}'"#,
+            )
+            .when("!guard !overlap"),
             note("When the node has drained, put the saved values back.").when("!guard !overlap"),
         ],
         verify: &[verify("<n> get poddisruptionbudgets"), verify("<oc> get nodes")],
     },
     next: &[
-        step("Shows the budget, and whether a replica is unwell.", "<n> get poddisruptionbudgets,pods -o wide"),
-        step("Names the pod that the drain waits for.", "<mco> logs deployment/machine-config-controller -c machine-config-controller --tail=60").when("openshift !refused"),
+        step(
+            "Shows the budget, and whether a replica is unwell.",
+            "<n> get poddisruptionbudgets,pods -o wide",
+        ),
+        step(
+            "Names the pod that the drain waits for.",
+            "<mco> logs deployment/machine-config-controller -c machine-config-controller \
+             --tail=60",
+        )
+        .when("openshift !refused"),
     ],
 }
 
@@ -138,7 +170,8 @@ fn unrefused(facts: &Facts, budget: &Budget, any_refusal: bool) -> Draft {
     let workload = covered.first().map(|pod| workload_of(pod));
     let Some(node) = node else {
         let summary = format!(
-            "budget {name} allows no disruption, and will block the drain of any node that runs its pods."
+            "budget {name} allows no disruption, and will block the drain of any node \
+                     that runs its pods."
         );
         let draft = Draft::new(subject(budget), summary);
         return completed(facts, draft, Some(budget), workload.as_ref(), false)
@@ -220,7 +253,8 @@ fn needs_a_drain_that_stays_refused() {
         "oc adm drain w1",
         r#"error when evicting pods/"till-0" -n "shop" (will retry after 5s): Cannot evict pod as it would violate the pod's disruption budget."#,
     );
-    let budget = "$ oc get pdb -A\nNAMESPACE NAME MIN AVAILABLE MAX UNAVAILABLE ALLOWED DISRUPTIONS AGE\nshop till N/A 0 0 9d\n";
+    let budget = "$ oc get pdb -A\nNAMESPACE NAME MIN AVAILABLE MAX UNAVAILABLE ALLOWED DISRUPTIONS \
+             AGE\nshop till N/A 0 0 9d\n";
     fires(&RULE, &format!("{refusal}{budget}"), "With maxUnavailable 0 it never will");
     quiet(&RULE, &format!("{refusal}pod/till-0 evicted\n"));
     quiet(&RULE, &format!("{MOVING}{refusal}"));

@@ -18,13 +18,33 @@ rule! {
     plan: Plan {
         safety: Safety::Manual,
         risk: "removing a finalizer skips the clean-up that it stands for",
-        never: &["force-delete a StatefulSet's pod, or one with a volume, before its containers are known to have stopped"],
+        never: &[
+            "force-delete a StatefulSet's pod, or one with a volume, before its containers are \
+             known to have stopped",
+        ],
         steps: &[
-            step("See what keeps the pod.", r#"<n> get pod <pod> -o jsonpath='{.metadata.finalizers} {.spec.terminationGracePeriodSeconds}'"#),
-            step("Check on the node whether its containers have stopped.", "<on-node> crictl ps --label io.kubernetes.pod.name=<pod>"),
-            note("If there is a finalizer, mend or start the controller that owns it; that lets the pod go."),
-            step("Only if that controller is gone for good and the containers have stopped, remove the finalizer.", r#"<n> patch pod <pod> --type=merge -p '{"metadata":{"finalizers":null}}'"#),
-            step("With no finalizer, look for a hung unmount or a container that will not die.", "<on-node> journalctl -u kubelet -u crio -n 200 --no-pager").when("!finalizer"),
+            step(
+                "See what keeps the pod.",
+                r#"<n> get pod <pod> -o jsonpath='{.metadata.finalizers} {.spec.terminationGracePeriodSeconds}'"#,
+            ),
+            step(
+                "Check on the node whether its containers have stopped.",
+                "<on-node> crictl ps --label io.kubernetes.pod.name=<pod>",
+            ),
+            note(
+                "If there is a finalizer, mend or start the controller that owns it; that lets \
+                 the pod go.",
+            ),
+            step(
+                "Only if that controller is gone for good and the containers have stopped, \
+                 remove the finalizer.",
+                r#"<n> patch pod <pod> --type=merge -p '{"metadata":{"finalizers":null}}'"#,
+            ),
+            step(
+                "With no finalizer, look for a hung unmount or a container that will not die.",
+                "<on-node> journalctl -u kubelet -u crio -n 200 --no-pager",
+            )
+            .when("!finalizer"),
         ],
         verify: &[verify("<n> get pods"), verify("<oc> get nodes")],
     },

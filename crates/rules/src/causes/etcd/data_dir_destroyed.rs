@@ -26,21 +26,63 @@ rule! {
         steps: &[
             BACKUP,
             SNAPSHOT,
-            step("Check that the other voters are healthy. If they are not, stop here.", "<etcdctl> endpoint health --cluster -w table"),
-            step("Check that the data is really gone, and not on a disk that failed to mount. Give the node a stable address.", "<ssh> findmnt -T /var/lib/etcd"),
-            step("Remove the member that never started.", "<etcdctl> member remove <learner>").when("learner"),
+            step(
+                "Check that the other voters are healthy. If they are not, stop here.",
+                "<etcdctl> endpoint health --cluster -w table",
+            ),
+            step(
+                "Check that the data is really gone, and not on a disk that failed to mount. \
+                 Give the node a stable address.",
+                "<ssh> findmnt -T /var/lib/etcd",
+            ),
+            step("Remove the member that never started.", "<etcdctl> member remove <learner>")
+                .when("learner"),
             step("Make a folder for what is moved aside.", "<ssh> mkdir -p /var/lib/etcd-backup"),
-            step("Stop etcd on <node>.", "<ssh> mv /etc/kubernetes/manifests/etcd-pod.yaml /var/lib/etcd-backup/").when("openshift"),
-            note("Stop etcd on <node>: move its static pod manifest aside, or stop its service.").when("!openshift"),
+            step(
+                "Stop etcd on <node>.",
+                "<ssh> mv /etc/kubernetes/manifests/etcd-pod.yaml /var/lib/etcd-backup/",
+            )
+            .when("openshift"),
+            note("Stop etcd on <node>: move its static pod manifest aside, or stop its service.")
+                .when("!openshift"),
             step("Move its data folder aside.", "<ssh> mv /var/lib/etcd /var/lib/etcd-backup/"),
             step("Remove the member.", "<etcdctl> member remove <member>"),
-            step("Turn the quorum guard off.", r#"<oc> patch etcd/cluster --type=merge -p '{"spec":{"unsupportedConfigOverrides":{"useUnsupportedUnsafeNonHANonProductionUnstableEtcd":true}}}'"#).when("openshift"),
-            step("Delete the member's old certificates.", "<oc> -n openshift-etcd delete secret etcd-peer-<node> etcd-serving-<node> etcd-serving-metrics-<node>").when("openshift"),
-            step("Have the operator deploy etcd again; it adds the member itself.", r#"<oc> patch etcd/cluster --type=merge -p '{"spec":{"forceRedeploymentReason":"recovery-'"$(date +%s)"'"}}'"#).when("openshift"),
-            step("Turn the quorum guard on again.", r#"<oc> patch etcd/cluster --type=merge -p '{"spec":{"unsupportedConfigOverrides":{"useUnsupportedUnsafeNonHANonProductionUnstableEtcd":null}}}'"#).when("openshift"),
-            step("Add it again, as a learner.", "etcdctl member add <node> --learner --peer-urls <peer-url>").when("!openshift"),
-            note("Start etcd there on an empty folder, with the settings that the last command printed.").when("!openshift"),
-            step("When it has caught up, promote it under its new id.", "etcdctl member promote <new-id>").when("!openshift"),
+            step(
+                "Turn the quorum guard off.",
+                r#"<oc> patch etcd/cluster --type=merge -p '{"spec":{"unsupportedConfigOverrides":{"useUnsupportedUnsafeNonHANonProductionUnstableEtcd":true}}}'"#,
+            )
+            .when("openshift"),
+            step(
+                "Delete the member's old certificates.",
+                "<oc> -n openshift-etcd delete secret etcd-peer-<node> etcd-serving-<node> \
+                 etcd-serving-metrics-<node>",
+            )
+            .when("openshift"),
+            step(
+                "Have the operator deploy etcd again; it adds the member itself.",
+                r#"<oc> patch etcd/cluster --type=merge -p '{"spec":{"forceRedeploymentReason":"recovery-'"$(date +%s)"'"}}'"#,
+            )
+            .when("openshift"),
+            step(
+                "Turn the quorum guard on again.",
+                r#"<oc> patch etcd/cluster --type=merge -p '{"spec":{"unsupportedConfigOverrides":{"useUnsupportedUnsafeNonHANonProductionUnstableEtcd":null}}}'"#,
+            )
+            .when("openshift"),
+            step(
+                "Add it again, as a learner.",
+                "etcdctl member add <node> --learner --peer-urls <peer-url>",
+            )
+            .when("!openshift"),
+            note(
+                "Start etcd there on an empty folder, with the settings that the last command \
+                 printed.",
+            )
+            .when("!openshift"),
+            step(
+                "When it has caught up, promote it under its new id.",
+                "etcdctl member promote <new-id>",
+            )
+            .when("!openshift"),
         ],
         verify: VERIFY,
     },
@@ -61,7 +103,8 @@ fn check(facts: &Facts) -> Vec<Draft> {
     }
     let id = member.map(|member| member.id.to_string());
     let summary = format!(
-        "etcd member {}{} has lost its data, and will not start until it is removed and added again.",
+        "etcd member {}{} has lost its data, and will not start until it is removed and \
+                 added again.",
         name.as_deref().unwrap_or("on one node"),
         id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default(),
     );

@@ -7,8 +7,8 @@ use crate::{
 rule! {
     /// One etcd voter is not serving, while the rest keep quorum.
     ///
-    /// Each member is down for some minutes as its node reboots. This is the root only while nothing
-    /// shows why the member is down.
+    /// Each member is down for some minutes as its node reboots. This is the root only while
+    /// nothing shows why the member is down.
     id: "etcd.member-down",
     reach: Reach::Cluster,
     patience: Patience::Routine(patience::NODE),
@@ -16,18 +16,33 @@ rule! {
     plan: Plan {
         safety: Safety::Manual,
         risk: "until the member is back, the loss of any other voter ends quorum",
-        never: &["restart, drain or reboot another member meanwhile", "delete the etcd guard budget"],
+        never: &[
+            "restart, drain or reboot another member meanwhile",
+            "delete the etcd guard budget",
+        ],
         steps: &[
             BACKUP,
             SNAPSHOT,
-            step("Read why the member stopped.", "<oc> -n <etcd-namespace> logs etcd-<node> -c etcd --previous --tail=60"),
-            note("Mend what the log names, and check port 2380 between the control plane nodes.").when("!corrupt"),
-            step("If its data is corrupt, replace the member by the same steps as one whose data is gone.", "unstick explain etcd.data-dir-destroyed"),
+            step(
+                "Read why the member stopped.",
+                "<oc> -n <etcd-namespace> logs etcd-<node> -c etcd --previous --tail=60",
+            ),
+            note("Mend what the log names, and check port 2380 between the control plane nodes.")
+                .when("!corrupt"),
+            step(
+                "If its data is corrupt, replace the member by the same steps as one whose data \
+                 is gone.",
+                "unstick explain etcd.data-dir-destroyed",
+            ),
         ],
         verify: VERIFY,
     },
     next: &[
-        step("Says why the member stopped.", "<oc> -n <etcd-namespace> logs etcd-<node> -c etcd --previous --tail=60").when("api"),
+        step(
+            "Says why the member stopped.",
+            "<oc> -n <etcd-namespace> logs etcd-<node> -c etcd --previous --tail=60",
+        )
+        .when("api"),
         MEMBERS,
         HEALTH,
     ],

@@ -15,7 +15,8 @@ const MEMBERS: Line =
 const HEALTH: Line =
     step("Shows which members answer.", "<etcdctl> endpoint health --cluster -w table");
 const BACKUP: Line = step(
-    "Back up etcd on a healthy member. In the middle of a rollout the script refuses without --force.",
+    "Back up etcd on a healthy member. In the middle of a rollout the script refuses \
+             without --force.",
     "ssh core@<voter> sudo /usr/local/bin/cluster-backup.sh --force /home/core/assets/backup",
 )
 .when("openshift");

@@ -15,20 +15,51 @@ rule! {
     plan: Plan {
         safety: Safety::Manual,
         risk: "a member does not answer while it is defragmented",
-        never: &["defragment all members at once", "disarm the alarm first", "delete keys from etcd directly"],
+        never: &[
+            "defragment all members at once",
+            "disarm the alarm first",
+            "delete keys from etcd directly",
+        ],
         steps: &[
             BACKUP,
             SNAPSHOT,
-            step("Note the leader, and the current revision.", "<etcdctl> endpoint status --cluster -w json"),
+            step(
+                "Note the leader, and the current revision.",
+                "<etcdctl> endpoint status --cluster -w json",
+            ),
             step("Drop the history before that revision.", "<etcdctl> compact <revision>"),
-            step("Defragment one member, and wait a minute. Repeat for each, the leader last.", "<oc> -n openshift-etcd exec etcd-<voter> -c etcdctl -- sh -c 'unset ETCDCTL_ENDPOINTS; etcdctl --command-timeout=60s --endpoints=https://localhost:2379 defrag'").when("openshift"),
-            step("Defragment one member, and wait a minute. Repeat for each, the leader last.", "etcdctl --command-timeout=60s --endpoints <endpoint> defrag").when("!openshift"),
-            step("When every member is well under the quota, disarm the alarm.", "<etcdctl> alarm disarm"),
-            step("Find which resource has the most objects, and stop its growth.", "<oc> get --raw /metrics | grep ^apiserver_storage_objects | sort -k2 -g | tail"),
+            step(
+                "Defragment one member, and wait a minute. Repeat for each, the leader last.",
+                "<oc> -n openshift-etcd exec etcd-<voter> -c etcdctl -- sh -c 'unset \
+                 ETCDCTL_ENDPOINTS; etcdctl --command-timeout=60s \
+                 --endpoints=https://localhost:2379 defrag'",
+            )
+            .when("openshift"),
+            step(
+                "Defragment one member, and wait a minute. Repeat for each, the leader last.",
+                "etcdctl --command-timeout=60s --endpoints <endpoint> defrag",
+            )
+            .when("!openshift"),
+            step(
+                "When every member is well under the quota, disarm the alarm.",
+                "<etcdctl> alarm disarm",
+            ),
+            step(
+                "Find which resource has the most objects, and stop its growth.",
+                "<oc> get --raw /metrics | grep ^apiserver_storage_objects | sort -k2 -g | tail",
+            ),
         ],
-        verify: &[verify("<etcdctl> alarm list"), verify("<etcdctl> endpoint status --cluster -w table")],
+        verify: &[
+            verify("<etcdctl> alarm list"),
+            verify("<etcdctl> endpoint status --cluster -w table"),
+        ],
     },
-    next: &[step("Shows the alarm, and each database's size.", "<etcdctl> endpoint status --cluster -w table")],
+    next: &[
+        step(
+            "Shows the alarm, and each database's size.",
+            "<etcdctl> endpoint status --cluster -w table",
+        ),
+    ],
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {

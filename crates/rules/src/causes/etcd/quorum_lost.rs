@@ -21,11 +21,28 @@ rule! {
         risk: "a restore loses every write that the chosen member or backup lacks",
         never: &["try to remove members", "start a new cluster on more than one node"],
         steps: &[
-            note("Check power and network of each control plane node. Bringing one lost member back with its data restores quorum and loses nothing."),
-            step("On each control plane node, see whether etcd runs.", "<ssh> crictl ps -a --name etcd"),
-            step("Before anything more, copy the data folder on every node that has one.", "<ssh> cp -a /var/lib/etcd /var/lib/etcd-copy"),
-            note("Only if no other member can return: follow the manual's quorum restore (quorum-restore.sh, from 4.18) or its restore from a backup, on one node.").when("openshift"),
-            note("Only if no other member can return: restore a snapshot with etcdutl, as etcd's recovery guide describes.").when("!openshift"),
+            note(
+                "Check power and network of each control plane node. Bringing one lost member \
+                 back with its data restores quorum and loses nothing.",
+            ),
+            step(
+                "On each control plane node, see whether etcd runs.",
+                "<ssh> crictl ps -a --name etcd",
+            ),
+            step(
+                "Before anything more, copy the data folder on every node that has one.",
+                "<ssh> cp -a /var/lib/etcd /var/lib/etcd-copy",
+            ),
+            note(
+                "Only if no other member can return: follow the manual's quorum restore \
+                 (quorum-restore.sh, from 4.18) or its restore from a backup, on one node.",
+            )
+            .when("openshift"),
+            note(
+                "Only if no other member can return: restore a snapshot with etcdutl, as etcd's \
+                 recovery guide describes.",
+            )
+            .when("!openshift"),
         ],
         verify: &[verify("<oc> get --raw /readyz")],
     },

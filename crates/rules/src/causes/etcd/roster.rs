@@ -69,7 +69,8 @@ impl<'a> Roster<'a> {
         name.map(String::as_str).or(lone).unwrap_or(host).into()
     }
 
-    /// Of voters only: learners refuse a health check, and 4.8 also lists sockets that are no member.
+    /// Of voters only: learners refuse a health check, and 4.8 also lists sockets that are no
+    /// member.
     pub fn checked_endpoints(&self) -> impl Iterator<Item = &'a EtcdEndpoint> {
         self.facts.snapshot.etcd.endpoints.iter().filter(|endpoint| {
             endpoint.healthy.is_some()

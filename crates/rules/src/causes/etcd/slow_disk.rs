@@ -12,16 +12,39 @@ rule! {
     effects: &[WRITES_FAIL, &[causes("etcd.member-down", Join::NodeOrHidden, "the member misses its health checks")]],
     plan: Plan {
         safety: Safety::Manual,
-        risk: "a member is down while its disk is moved, so move one at a time, with the others healthy",
-        never: &["benchmark the disk of a member that is already struggling", "raise etcd's timeouts as a cure: that only hides it"],
-        steps: &[
-            step("See how often syncs are slow.", "<oc> -n <etcd-namespace> logs etcd-<node> -c etcd --since=1h | grep -c 'slow fdatasync'"),
-            note("Find what else loads that storage (backups, snapshots, other machines), and move it away."),
-            note("Give etcd a faster or a dedicated disk: 99 of 100 syncs should take under 10 ms."),
+        risk: "a member is down while its disk is moved, so move one at a time, with the others \
+               healthy",
+        never: &[
+            "benchmark the disk of a member that is already struggling",
+            "raise etcd's timeouts as a cure: that only hides it",
         ],
-        verify: &[verify("<oc> -n <etcd-namespace> logs etcd-<node> -c etcd --since=10m | grep -c 'slow fdatasync'")],
+        steps: &[
+            step(
+                "See how often syncs are slow.",
+                "<oc> -n <etcd-namespace> logs etcd-<node> -c etcd --since=1h | grep -c 'slow \
+                 fdatasync'",
+            ),
+            note(
+                "Find what else loads that storage (backups, snapshots, other machines), and \
+                 move it away.",
+            ),
+            note(
+                "Give etcd a faster or a dedicated disk: 99 of 100 syncs should take under 10 ms.",
+            ),
+        ],
+        verify: &[
+            verify(
+                "<oc> -n <etcd-namespace> logs etcd-<node> -c etcd --since=10m | grep -c 'slow \
+                 fdatasync'",
+            ),
+        ],
     },
-    next: &[step("Shows how slow the syncs are.", "<oc> -n <etcd-namespace> logs etcd-<node> -c etcd --since=1h | grep 'slow fdatasync'")],
+    next: &[
+        step(
+            "Shows how slow the syncs are.",
+            "<oc> -n <etcd-namespace> logs etcd-<node> -c etcd --since=1h | grep 'slow fdatasync'",
+        ),
+    ],
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {

@@ -84,7 +84,9 @@ const BACKING_OFF: [&str; 2] = ["ImagePullBackOff", "ErrImagePull"];
 /// The runtime's error names the image, and often only a neighbouring line names the pod.
 fn owner(facts: &Facts, signal: &Signal) -> Option<WorkloadId> {
     // What the machine-config daemon cannot pull, it wanted for its node.
-    if facts.signals(Sign::NodeDegraded).any(|other| other.message == signal.message) {
+    let of_an_os_update =
+        facts.any_of(&[Sign::NodeDegraded, Sign::OsUpdateFailed, Sign::OsUpdateRetried]);
+    if of_an_os_update.iter().any(|other| other.message == signal.message) {
         return None;
     }
     let same_image = facts

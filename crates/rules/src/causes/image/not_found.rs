@@ -17,7 +17,10 @@ rule! {
         steps: &[
             step("Confirm that the registry lacks it.", "skopeo inspect --raw docker://<image>"),
             MIRRORS,
-            note("Mirror the missing image (for a release, mirror it again whole), or correct the reference where the workload's owner sets it."),
+            note(
+                "Mirror the missing image (for a release, mirror it again whole), or correct the \
+                 reference where the workload's owner sets it.",
+            ),
         ],
         verify: PULLED,
     },

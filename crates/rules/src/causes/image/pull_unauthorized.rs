@@ -12,14 +12,32 @@ rule! {
     effects: EFFECTS,
     plan: Plan {
         safety: Safety::Manual,
-        risk: "the cluster's pull secret is rolled out to every node; the file holds credentials, so delete it afterwards",
+        risk: "the cluster's pull secret is rolled out to every node; the file holds \
+               credentials, so delete it afterwards",
         never: &["replace the whole pull secret, or paste it into a ticket"],
         steps: &[
             PULL,
-            step("Save the present pull secret.", r#"(umask 077; oc -n openshift-config get secret pull-secret --template='{{index .data ".dockerconfigjson" | base64decode}}' > pull-secret.json)"#).when("openshift"),
-            step("Add a valid entry for the registry to that file.", "podman login --authfile pull-secret.json <registry>").when("openshift"),
-            step("Store the merged file.", "oc -n openshift-config set data secret/pull-secret --from-file=.dockerconfigjson=pull-secret.json").when("openshift"),
-            step("See which pull secret the pod uses, and put valid credentials in it.", "<n> get pod <pod> -o jsonpath='{.spec.imagePullSecrets}'").when("!openshift"),
+            step(
+                "Save the present pull secret.",
+                r#"(umask 077; oc -n openshift-config get secret pull-secret --template='{{index .data ".dockerconfigjson" | base64decode}}' > pull-secret.json)"#,
+            )
+            .when("openshift"),
+            step(
+                "Add a valid entry for the registry to that file.",
+                "podman login --authfile pull-secret.json <registry>",
+            )
+            .when("openshift"),
+            step(
+                "Store the merged file.",
+                "oc -n openshift-config set data secret/pull-secret \
+                 --from-file=.dockerconfigjson=pull-secret.json",
+            )
+            .when("openshift"),
+            step(
+                "See which pull secret the pod uses, and put valid credentials in it.",
+                "<n> get pod <pod> -o jsonpath='{.spec.imagePullSecrets}'",
+            )
+            .when("!openshift"),
         ],
         verify: PULLED,
     },
@@ -37,7 +55,8 @@ fn the_mirrors_answer_is_the_one_that_counts() {
     use crate::testing::*;
     let mirrored = |mirror, source| {
         super::failing(&format!(
-            "(Mirrors also failed: [mirror.example/web:2: {mirror}]): registry.example/shop/web:2: {source}"
+            "(Mirrors also failed: [mirror.example/web:2: {mirror}]): \
+                     registry.example/shop/web:2: {source}"
         ))
     };
     fires(

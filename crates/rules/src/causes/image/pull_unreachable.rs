@@ -4,8 +4,8 @@ use crate::rule::prelude::*;
 rule! {
     /// A node cannot complete a connection to the registry.
     ///
-    /// The name, the route, a proxy, the registry itself or its certificate is at fault. The kubelet
-    /// retries by itself, so one failure that a successful pull follows is nothing.
+    /// The name, the route, a proxy, the registry itself or its certificate is at fault. The
+    /// kubelet retries by itself, so one failure that a successful pull follows is nothing.
     id: "image.pull-unreachable",
     reach: Reach::Workload,
     patience: Patience::Unusual(patience::POD),
@@ -15,7 +15,11 @@ rule! {
         risk: "a change of the cluster's proxy or trusted CAs is rolled out to every node",
         never: &["mark a registry insecure"],
         steps: &[
-            step("See at which stage the node's connection fails: name, route, proxy or certificate.", "<on-node> curl -v --max-time 20 https://<registry>/v2/"),
+            step(
+                "See at which stage the node's connection fails: name, route, proxy or \
+                 certificate.",
+                "<on-node> curl -v --max-time 20 https://<registry>/v2/",
+            ),
             MIRRORS,
             note("Restore that. The pull is retried by itself."),
         ],

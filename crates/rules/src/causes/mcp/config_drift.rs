@@ -12,13 +12,25 @@ rule! {
     plan: Plan {
         safety: Safety::Manual,
         risk: "the force file overwrites every local change and reboots the node",
-        never: &["set the node's state annotation to Done by hand", "force more than one node at a time"],
+        never: &[
+            "set the node's state annotation to Done by hand",
+            "force more than one node at a time",
+        ],
         steps: &[
             step("Find the file that differs.", "<daemon-log>").when("!file"),
             step("Keep a copy of the changed file.", "<on-node> cp -a <file> /var/tmp/"),
-            note("Find what wrote it. If the change is wanted, put it in a MachineConfig for after the update."),
-            note("Restore the file's content and mode from the rendered config; the daemon then recovers by itself."),
-            step("If you cannot, have the daemon write its files again, which reboots the node.", "<on-node> touch /run/machine-config-daemon-force"),
+            note(
+                "Find what wrote it. If the change is wanted, put it in a MachineConfig for \
+                 after the update.",
+            ),
+            note(
+                "Restore the file's content and mode from the rendered config; the daemon then \
+                 recovers by itself.",
+            ),
+            step(
+                "If you cannot, have the daemon write its files again, which reboots the node.",
+                "<on-node> touch /run/machine-config-daemon-force",
+            ),
         ],
         verify: &[verify("<oc> get machineconfigpools")],
     },

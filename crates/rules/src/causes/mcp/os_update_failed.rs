@@ -15,10 +15,20 @@ rule! {
         risk: "what a removed package or override provided is gone until it is added again",
         never: &["rebase two control plane nodes at once, or to an image outside the release"],
         steps: &[
-            step("See the deployments, layered packages and overrides.", "<on-node> rpm-ostree status"),
-            step("Read the real error.", "<on-node> journalctl -u rpm-ostreed -u ostree-finalize-staged -n 100 --no-pager"),
+            step(
+                "See the deployments, layered packages and overrides.",
+                "<on-node> rpm-ostree status",
+            ),
+            step(
+                "Read the real error.",
+                "<on-node> journalctl -u rpm-ostreed -u ostree-finalize-staged -n 100 --no-pager",
+            ),
             step("Check for room.", "<on-node> df -h /boot /sysroot"),
-            step("Remove the package or override that is in the way, or free space. The daemon retries by itself.", "<on-node> rpm-ostree uninstall <package>"),
+            step(
+                "Remove the package or override that is in the way, or free space. The daemon \
+                 retries by itself.",
+                "<on-node> rpm-ostree uninstall <package>",
+            ),
         ],
         verify: &[verify("<oc> get machineconfigpools")],
     },
@@ -52,15 +62,13 @@ fn a_retry_is_not_a_failure() {
     };
     fires(
         &RULE,
-        &log(
-            "Marking Degraded due to: failed to update OS to img : error running rpm-ostree rebase: error: No space left on device",
-        ),
+        &log("Marking Degraded due to: failed to update OS to img : error running \
+                     rpm-ostree rebase: error: No space left on device"),
         "No space left",
     );
     quiet(
         &RULE,
-        &log(
-            "Failed to update OS to img (will retry): error running rpm-ostree rebase: error: Transaction in progress",
-        ),
+        &log("Failed to update OS to img (will retry): error running rpm-ostree rebase: \
+                     error: Transaction in progress"),
     );
 }

@@ -6,28 +6,45 @@ rule! {
     /// A paused pool gives no node the new configuration.
     ///
     /// A paused master pool stops the update for good. Any other pool lets it end while its nodes
-    /// fall behind, until kubelet skew blocks a later one. A worker pool that is paused for a canary
-    /// or a control-plane-only update is a warning.
+    /// fall behind, until kubelet skew blocks a later one. A worker pool that is paused for a
+    /// canary or a control-plane-only update is a warning.
     id: "mcp.paused",
     reach: Reach::Cluster,
     patience: Patience::None,
     effects: &[&[
         causes("update.kubelet-skew", Join::Pool, "the pool's nodes were left on an old release"),
-        causes("pool.stalled", Join::Pool, "a paused pool updates no node").from(Mark::ControlPlane),
-        upsets_operators(Join::Pool, "the operator waits for this pool").from(Mark::ControlPlane).to(Mark::NeedsPool),
+        causes("pool.stalled", Join::Pool, "a paused pool updates no node")
+            .from(Mark::ControlPlane),
+        upsets_operators(Join::Pool, "the operator waits for this pool")
+            .from(Mark::ControlPlane)
+            .to(Mark::NeedsPool),
     ]],
     plan: Plan {
         safety: Safety::Confirm,
         risk: "the pool's nodes start to drain and reboot, one after another",
         never: &["unpause the master pool while an etcd member is unhealthy"],
         steps: &[
-            step("Find out who paused it, and whether they would do so again.", "<oc> get machineconfigpool <pool> -o yaml --show-managed-fields"),
-            step("Check that etcd is healthy and that no pool is degraded.", "<oc> get clusteroperator/etcd machineconfigpool/<pool>"),
-            step("Unpause it.", r#"<oc> patch machineconfigpool <pool> --type=merge -p '{"spec":{"paused":false}}'"#),
+            step(
+                "Find out who paused it, and whether they would do so again.",
+                "<oc> get machineconfigpool <pool> -o yaml --show-managed-fields",
+            ),
+            step(
+                "Check that etcd is healthy and that no pool is degraded.",
+                "<oc> get clusteroperator/etcd machineconfigpool/<pool>",
+            ),
+            step(
+                "Unpause it.",
+                r#"<oc> patch machineconfigpool <pool> --type=merge -p '{"spec":{"paused":false}}'"#,
+            ),
         ],
         verify: &[verify("<oc> get machineconfigpool <pool>")],
     },
-    next: &[step("Shows whether the pool is paused.", "<oc> get machineconfigpool <pool> -o jsonpath='{.spec.paused}'")],
+    next: &[
+        step(
+            "Shows whether the pool is paused.",
+            "<oc> get machineconfigpool <pool> -o jsonpath='{.spec.paused}'",
+        ),
+    ],
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {

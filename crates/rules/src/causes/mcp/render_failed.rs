@@ -17,7 +17,11 @@ rule! {
         risk: "once it renders, the pool's nodes start to drain and reboot",
         never: &["edit a generated or a rendered config"],
         steps: &[
-            step("Find the newest config that a person made.", "<oc> get machineconfigs,kubeletconfigs,containerruntimeconfigs --sort-by=.metadata.creationTimestamp"),
+            step(
+                "Find the newest config that a person made.",
+                "<oc> get machineconfigs,kubeletconfigs,containerruntimeconfigs \
+                 --sort-by=.metadata.creationTimestamp",
+            ),
             step("Save it.", "<oc> get machineconfig <name> -o yaml > <name>.yaml"),
             note("Correct what the error names, or delete the object."),
         ],
@@ -33,7 +37,17 @@ fn check(facts: &Facts) -> Vec<Draft> {
     let bare = |pool: &&str| {
         condition(pool).is_some_and(|c| c.status == Some(true) && c.message.is_none())
     };
-    let known = pools.iter().map(|pool| pool.name.as_str()).filter(bare);
+    let no_machine_at_fault = |pool: &&str| {
+        let object =
+            pools.named(pool).filter(|object| object.condition("RenderDegraded").is_none());
+        object.is_some_and(|object| {
+            object.condition_is("Degraded", true).is_some() && object.degraded == Some(0)
+        })
+    };
+    let names = pools.iter().map(|pool| pool.name.as_str());
+    let known = names.filter(|pool| {
+        bare(pool) || (no_machine_at_fault(pool) && !facts.has(Sign::RenderedConfigMissing))
+    });
     let groups = by_pool(facts.signals(Sign::RenderFailed), known).into_iter();
     let drafts = groups.filter_map(|group| {
         let condition = group.key().and_then(condition);
@@ -42,7 +56,15 @@ fn check(facts: &Facts) -> Vec<Draft> {
             group.called("pool"),
             group.because()
         );
-        let draft = Draft::pool(group.key(), summary).shown_by(group.signals.iter().copied());
+        let inferred = condition.is_none() && group.signals.is_empty();
+        let row = group.key().and_then(|name| pools.named(name)).filter(|_| inferred);
+        let draft = Draft::pool(group.key(), summary)
+            .shown_by(group.signals.iter().copied())
+            .seen(row.map(|pool| pool.origin.cite()))
+            .likely_if(
+                inferred,
+                "That is inferred from its being degraded with no degraded machine.",
+            );
         condition
             .is_none_or(|c| c.status != Some(false))
             .then(|| draft.seen(condition.map(|c| c.origin.cite())))

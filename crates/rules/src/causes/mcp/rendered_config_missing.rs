@@ -1,3 +1,5 @@
+use unstick_model::pool_of_config;
+
 use crate::rule::prelude::*;
 
 rule! {
@@ -14,10 +16,23 @@ rule! {
         risk: "a forced update overwrites local changes and reboots the node",
         never: &["delete a rendered config that a node still names"],
         steps: &[
-            step("Fetch the node's own copy of its config.", "<on-node> cat /etc/machine-config-daemon/currentconfig > currentconfig.json"),
-            step("If its name is <config>, take out its uid and resourceVersion and create it again.", "<oc> create -f currentconfig.json"),
-            step("If it is not, find the pool's present config.", "<oc> get machineconfigpool <pool>"),
-            note("Then point the node's currentConfig annotation at that config, and force one update with /run/machine-config-daemon-force."),
+            step(
+                "Fetch the node's own copy of its config.",
+                "<on-node> cat /etc/machine-config-daemon/currentconfig > currentconfig.json",
+            ),
+            step(
+                "If its name is <config>, take out its uid and resourceVersion and create it \
+                 again.",
+                "<oc> create -f currentconfig.json",
+            ),
+            step(
+                "If it is not, find the pool's present config.",
+                "<oc> get machineconfigpool <pool>",
+            ),
+            note(
+                "Then point the node's currentConfig annotation at that config, and force one \
+                 update with /run/machine-config-daemon-force.",
+            ),
         ],
         verify: &[verify("<oc> get machineconfigpools")],
     },
@@ -48,7 +63,16 @@ fn check(facts: &Facts) -> Vec<Draft> {
     });
     for node in failing.into_iter().filter(|node| node.machine_config("reason").is_none()) {
         let missing = node.machine_config("currentConfig").filter(|config| !exists(config));
-        if let Some(config) = missing.filter(|_| snapshot.lists_all("MachineConfig", None)) {
+        let complete = snapshot.lists_all("MachineConfig", None);
+        // Whoever searched for the pool's configs would have found this one too.
+        let searched = |config: &str| {
+            !facts.wholesale
+                && snapshot
+                    .resources_of("MachineConfig")
+                    .any(|known| pool_of_config(&known.name) == pool_of_config(config))
+        };
+        let told = drafts.iter().any(|draft: &Draft| draft.subject.name == node.name);
+        if let Some(config) = missing.filter(|config| !told && (complete || searched(config))) {
             let draft = Draft::node(
                 facts,
                 Some(&node.name),
@@ -56,6 +80,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
             );
             drafts.push(
                 draft
+                    .likely_if(!complete, "The list of configs that lacks it is not whole.")
                     .seen([config.cite()])
                     .with("config", config.as_str())
                     .standing(Standing::Lasting),

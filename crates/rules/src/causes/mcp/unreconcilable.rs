@@ -14,9 +14,15 @@ rule! {
         risk: "once the config is corrected, the pool's nodes start to drain and reboot",
         never: &["edit a rendered config, or force the node to take it"],
         steps: &[
-            step("Find the MachineConfig that makes the change.", "<oc> get machineconfigs --sort-by=.metadata.creationTimestamp"),
+            step(
+                "Find the MachineConfig that makes the change.",
+                "<oc> get machineconfigs --sort-by=.metadata.creationTimestamp",
+            ),
             step("Save it.", "<oc> get machineconfig <name> -o yaml > <name>.yaml"),
-            note("Take that change out, or delete the object. The pool renders a new config, and the node takes it."),
+            note(
+                "Take that change out, or delete the object. The pool renders a new config, and \
+                 the node takes it.",
+            ),
         ],
         verify: &[verify("<oc> get machineconfigpools")],
     },
@@ -44,7 +50,8 @@ fn needs_the_daemons_refusal() {
     fires(
         &RULE,
         &reporting(
-            "can't reconcile config rendered-worker-1a with rendered-worker-2b: ignition disks section contains changes: unreconcilable",
+            "can't reconcile config rendered-worker-1a with rendered-worker-2b: ignition \
+                     disks section contains changes: unreconcilable",
         ),
         "disks section",
     );

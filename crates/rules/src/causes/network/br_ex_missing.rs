@@ -3,33 +3,58 @@ use crate::{facts::Speaker, rule::prelude::*};
 rule! {
     /// A node has no `br-ex` bridge, without which OVN-Kubernetes cannot give it a pod network.
     ///
-    /// `ovs-configuration.service` or NMState builds the bridge at each boot from the node's uplink,
-    /// so a changed bond, VLAN or interface name shows at the update's reboot. Other network plugins
-    /// have no such bridge.
+    /// `ovs-configuration.service` or NMState builds the bridge at each boot from the node's
+    /// uplink, so a changed bond, VLAN or interface name shows at the update's reboot. Other
+    /// network plugins have no such bridge.
     id: "network.br-ex-missing",
     reach: Reach::Cluster,
     patience: Patience::None,
     effects: &[&[
-        causes("network.cni-down", Join::NodeOrHidden, "ovnkube-node cannot start without the bridge"),
-        causes("node.not-ready", Join::NodeOrHidden, "the node has no pod network, and may have lost its address"),
+        causes(
+            "network.cni-down",
+            Join::NodeOrHidden,
+            "ovnkube-node cannot start without the bridge",
+        ),
+        causes(
+            "node.not-ready",
+            Join::NodeOrHidden,
+            "the node has no pod network, and may have lost its address",
+        ),
         causes("node.pods-cannot-start", Join::NodeOrHidden, "the node has no pod network"),
     ], PODS_STOPPED_ON_NODE],
     plan: Plan {
         safety: Safety::Manual,
-        risk: "the node is down while it reboots, and a wrong profile leaves it reachable only from its console",
+        risk: "the node is down while it reboots, and a wrong profile leaves it reachable only \
+               from its console",
         never: &[
             "build the bridge by hand, or restart networking over the node's only link",
             "replace the node's etcd member, or delete its kubelet's certificates, for this",
         ],
         steps: &[
-            step("Confirm that the bridge is missing. Use SSH or the console: oc debug needs the pod network.", "<ssh> ovs-vsctl list-br"),
-            step("Read why it was not built.", "<ssh> journalctl -b -u ovs-configuration -n 100 --no-pager"),
-            step("Check the uplink's profile: bond, VLAN, interface name, DHCP.", "<ssh> nmcli connection show"),
+            step(
+                "Confirm that the bridge is missing. Use SSH or the console: oc debug needs the \
+                 pod network.",
+                "<ssh> ovs-vsctl list-br",
+            ),
+            step(
+                "Read why it was not built.",
+                "<ssh> journalctl -b -u ovs-configuration -n 100 --no-pager",
+            ),
+            step(
+                "Check the uplink's profile: bond, VLAN, interface name, DHCP.",
+                "<ssh> nmcli connection show",
+            ),
             step("Check that it has a default route.", "<ssh> ip route show default"),
-            note("Repair that profile. Have console access, and for a control plane node make sure that etcd keeps quorum without it."),
+            note(
+                "Repair that profile. Have console access, and for a control plane node make \
+                 sure that etcd keeps quorum without it.",
+            ),
             step("Reboot this one node, which builds the bridge.", "<ssh> systemctl reboot"),
         ],
-        verify: &[verify("<ssh> ip -br address show br-ex"), verify("<ssh> crictl ps --name ovnkube")],
+        verify: &[
+            verify("<ssh> ip -br address show br-ex"),
+            verify("<ssh> crictl ps --name ovnkube"),
+        ],
     },
     next: &[step("Shows whether br-ex exists.", "<ssh> ovs-vsctl list-br")],
 }

@@ -10,17 +10,25 @@ use crate::{
 rule! {
     /// The network plugin does not run on a node, so no pod outside the host network starts there.
     ///
-    /// This is normal for the first minutes after a reboot. `awaiting 1 nodes` alone is not this, as
-    /// any absent node causes it. It is the root only while nothing shows why the plugin fails.
+    /// This is normal for the first minutes after a reboot. `awaiting 1 nodes` alone is not this,
+    /// as any absent node causes it. It is the root only while nothing shows why the plugin fails.
     id: "network.cni-down",
     reach: Reach::Cluster,
     patience: Patience::Routine(patience::POD),
     effects: &[PODS_STOPPED_ON_NODE, NODE_OUT, WORKLOAD_SHORT, &[
         causes("node.pods-cannot-start", Join::NodeOrHidden, "a sandbox needs the plugin"),
         causes("node.not-ready", Join::Node, "the kubelet reports NotReady until the plugin is up"),
-        causes("node.not-ready", Join::NodeOrHidden, "the kubelet reports NotReady until the plugin is up"),
+        causes(
+            "node.not-ready",
+            Join::NodeOrHidden,
+            "the kubelet reports NotReady until the plugin is up",
+        ),
         causes("workload.not-ready", Join::Workload, "its pods need the plugin"),
-        causes("network.dns-failure", Join::Node, "pods on this node cannot reach the cluster's DNS"),
+        causes(
+            "network.dns-failure",
+            Join::Node,
+            "pods on this node cannot reach the cluster's DNS",
+        ),
         causes("cert.node-untrusted", Join::NodeOrHidden, "the installer cannot run, so the API server keeps an old CA bundle")
             .from(Mark::ControlPlane)
             .to(Mark::RevisionHeld),
@@ -28,23 +36,56 @@ rule! {
     plan: Plan {
         safety: Safety::Manual,
         risk: "restarting the plugin's pod interrupts that node's pod traffic, if it has any",
-        never: &["restart all the plugin's pods, delete OVN's databases, or write CNI files by hand"],
-        steps: &[
-            step("Find the plugin's pod on that node.", "<oc> get pods -A -o wide --field-selector spec.nodeName=<node>").when("api !pod"),
-            step("Read why it stopped.", "<n> logs <pod> --all-containers --previous --tail=40").when("api"),
-            step("Find the plugin's containers, and read the one that has exited with crictl logs.", "<ssh> crictl ps -a").when("!api"),
-            step("Check that the node has its br-ex bridge.", "<ssh> ovs-vsctl list-br").when("ovn"),
-            note("Mend what the log names."),
-            step("If it names nothing, one restart of this node's plugin pod is a fair try.", "<n> delete pod <pod>").when("api"),
+        never: &[
+            "restart all the plugin's pods, delete OVN's databases, or write CNI files by hand",
         ],
-        verify: &[verify("<oc> get pods -A -o wide --field-selector spec.nodeName=<node>").when("api"), verify("<ssh> crictl ps").when("!api")],
+        steps: &[
+            step(
+                "Find the plugin's pod on that node.",
+                "<oc> get pods -A -o wide --field-selector spec.nodeName=<node>",
+            )
+            .when("api !pod"),
+            step("Read why it stopped.", "<n> logs <pod> --all-containers --previous --tail=40")
+                .when("api"),
+            step(
+                "Find the plugin's containers, and read the one that has exited with crictl logs.",
+                "<ssh> crictl ps -a",
+            )
+            .when("!api"),
+            step("Check that the node has its br-ex bridge.", "<ssh> ovs-vsctl list-br")
+                .when("ovn"),
+            note("Mend what the log names."),
+            step(
+                "If it names nothing, one restart of this node's plugin pod is a fair try.",
+                "<n> delete pod <pod>",
+            )
+            .when("api"),
+        ],
+        verify: &[
+            verify("<oc> get pods -A -o wide --field-selector spec.nodeName=<node>").when("api"),
+            verify("<ssh> crictl ps").when("!api"),
+        ],
     },
     next: &[
-        step("Shows whether br-ex exists; ovnkube-node cannot start without it.", "<ssh> ovs-vsctl list-br").when("ovn"),
-        step("Says whether br-ex could be built at boot.", "<ssh> journalctl -b -u ovs-configuration -n 100 --no-pager").when("ovn"),
-        step("Says why the plugin stops.", "<n> logs <pod> --all-containers --previous --tail=40").when("api pod"),
-        step("Shows the plugin's pod on that node.", "<oc> get pods -A -o wide --field-selector spec.nodeName=<node>").when("api !pod"),
-        step("Shows which of the plugin's containers have exited.", "<ssh> crictl ps -a").when("!api"),
+        step(
+            "Shows whether br-ex exists; ovnkube-node cannot start without it.",
+            "<ssh> ovs-vsctl list-br",
+        )
+        .when("ovn"),
+        step(
+            "Says whether br-ex could be built at boot.",
+            "<ssh> journalctl -b -u ovs-configuration -n 100 --no-pager",
+        )
+        .when("ovn"),
+        step("Says why the plugin stops.", "<n> logs <pod> --all-containers --previous --tail=40")
+            .when("api pod"),
+        step(
+            "Shows the plugin's pod on that node.",
+            "<oc> get pods -A -o wide --field-selector spec.nodeName=<node>",
+        )
+        .when("api !pod"),
+        step("Shows which of the plugin's containers have exited.", "<ssh> crictl ps -a")
+            .when("!api"),
     ],
 }
 
@@ -75,8 +116,15 @@ fn groups<'a>(facts: &'a Facts) -> Vec<Group<'a, String>> {
     let crashes = facts
         .signals(Sign::CrashLoop)
         .filter(|s| s.site.workload.as_ref().is_some_and(is_network_plugin));
-    let signals: Vec<_> =
-        facts.signals(Sign::PluginDown).filter(|signal| !signal.echo).chain(crashes).collect();
+    let unconfigured = facts
+        .signals(Sign::PluginUnconfigured)
+        .filter(|signal| !facts.is_seen_ready(signal.site.node.as_deref()));
+    let signals: Vec<_> = facts
+        .signals(Sign::PluginDown)
+        .chain(unconfigured)
+        .filter(|signal| !signal.echo)
+        .chain(crashes)
+        .collect();
     let not_ready = facts.nodes_where(|node| node.is_ready() == Some(false));
     let suspects = not_ready.iter().map(|node| node.name.as_str());
     let mut groups = by_node(signals, failing_plugins(facts).filter_map(node_of), suspects.clone());
@@ -108,7 +156,8 @@ fn draft(facts: &Facts, group: &Group<String>) -> Draft {
         pod.map(|pod| workload_of(pod)).or(hung.and_then(|signal| signal.site.workload.clone()));
     let named = plugin.as_ref().map(|plugin| format!(" ({})", plugin.name)).unwrap_or_default();
     let summary = format!(
-        "the network plugin{named} is down on {}, so no pod outside the host network can start there.",
+        "the network plugin{named} is down on {}, so no pod outside the host network can \
+                 start there.",
         group.called("node")
     );
     let fatal = facts

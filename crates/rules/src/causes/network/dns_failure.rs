@@ -3,29 +3,50 @@ use crate::{groups::listed, rule::prelude::*};
 rule! {
     /// Names do not resolve: the cluster's DNS or its upstream fails, or a record is missing.
     ///
-    /// `no such host` is a missing record, `server misbehaving` a failing upstream, and a timeout or
-    /// refusal a resolver that was not reached. The dns operator often stays green. A failed lookup
-    /// of an outside service is normal on a disconnected cluster.
+    /// `no such host` is a missing record, `server misbehaving` a failing upstream, and a timeout
+    /// or refusal a resolver that was not reached. The dns operator often stays green. A failed
+    /// lookup of an outside service is normal on a disconnected cluster.
     id: "network.dns-failure",
     reach: Reach::Cluster,
     patience: Patience::Unusual(patience::POD),
     effects: &[QUOTED, WORKLOAD_DOWN, &[
-        upsets_operators(Join::Cluster, "it checks a route by its name").from(Mark::ServesRoutes).to(Mark::NeedsRoutes),
+        upsets_operators(Join::Cluster, "it checks a route by its name")
+            .from(Mark::ServesRoutes)
+            .to(Mark::NeedsRoutes),
         causes("node.not-ready", Join::Node, "the kubelet cannot find the API server"),
-        causes("image.pull-unreachable", Join::Cluster, "the registry's name does not resolve").to(Mark::NeedsDns),
+        causes("image.pull-unreachable", Join::Cluster, "the registry's name does not resolve")
+            .to(Mark::NeedsDns),
     ]],
     plan: Plan {
         safety: Safety::Manual,
-        risk: "none to the cluster; the change is to the record, the resolver or the forwarding rule",
+        risk: "none to the cluster; the change is to the record, the resolver or the forwarding \
+               rule",
         never: &["edit the operator's Corefile, or pin names in hosts files"],
         steps: &[
             step("Ask the upstream resolver itself.", "dig @<upstream> <host>"),
-            step("See which resolvers the node uses, and whether the name resolves there.", "<on-node> getent hosts <host>"),
-            step("Read what the cluster's DNS says.", "oc -n openshift-dns logs daemonset/dns-default -c dns --tail=40").when("openshift api"),
-            step("Read what the cluster's DNS says.", "<oc> -n kube-system logs deployment/coredns --tail=40").when("!openshift api"),
-            note("Repair the record, the resolver or the forwarding rule at the first place where it fails."),
+            step(
+                "See which resolvers the node uses, and whether the name resolves there.",
+                "<on-node> getent hosts <host>",
+            ),
+            step(
+                "Read what the cluster's DNS says.",
+                "oc -n openshift-dns logs daemonset/dns-default -c dns --tail=40",
+            )
+            .when("openshift api"),
+            step(
+                "Read what the cluster's DNS says.",
+                "<oc> -n kube-system logs deployment/coredns --tail=40",
+            )
+            .when("!openshift api"),
+            note(
+                "Repair the record, the resolver or the forwarding rule at the first place where \
+                 it fails.",
+            ),
         ],
-        verify: &[verify("<on-node> getent hosts <host>"), verify("oc get clusteroperators").when("openshift api")],
+        verify: &[
+            verify("<on-node> getent hosts <host>"),
+            verify("oc get clusteroperators").when("openshift api"),
+        ],
     },
     next: &[step("Shows whether the name resolves on a node.", "<on-node> getent hosts <host>")],
 }
@@ -64,7 +85,8 @@ fn check(facts: &Facts) -> Vec<Draft> {
             Mark::ServesRoutes,
         )
         .possible_if(
-            outside_only && lookups.iter().all(phones_home),
+            outside_only
+                && lookups.iter().all(|signal| phones_home(signal) || signal.operator().is_none()),
             "Only an outside service's name fails, as is normal on a disconnected cluster.",
         );
     draft.scope.nodes.extend(lookups.iter().filter_map(|signal| signal.site.node.clone()));

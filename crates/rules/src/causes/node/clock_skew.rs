@@ -12,8 +12,16 @@ rule! {
     patience: Patience::None,
     effects: &[QUOTED, WORKLOAD_DOWN, PODS_STOPPED_ON_NODE, &[
         causes("node.not-ready", Join::Node, "the kubelet rejects the API server's certificate"),
-        causes("cert.expired", Join::NodeOrHidden, "a valid certificate looks out of date on a wrong clock"),
-        causes("workload.crash-loop", Join::Node, "its pods on this node reject valid certificates"),
+        causes(
+            "cert.expired",
+            Join::NodeOrHidden,
+            "a valid certificate looks out of date on a wrong clock",
+        ),
+        causes(
+            "workload.crash-loop",
+            Join::Node,
+            "its pods on this node reject valid certificates",
+        ),
         causes("etcd.member-down", Join::Node, "the member runs on this node"),
     ]],
     plan: Plan {
@@ -21,8 +29,14 @@ rule! {
         risk: "a large step of the clock can restart leases and pods on that node",
         never: &["rotate certificates for this", "set a clock back to revive a certificate"],
         steps: &[
-            step("Compare with the other nodes' clocks, to be sure which one is wrong.", "<ssh> date -u"),
-            step("See whether it can reach a time source, and restore that first.", "<ssh> chronyc sources -v"),
+            step(
+                "Compare with the other nodes' clocks, to be sure which one is wrong.",
+                "<ssh> date -u",
+            ),
+            step(
+                "See whether it can reach a time source, and restore that first.",
+                "<ssh> chronyc sources -v",
+            ),
             step("Correct the clock, one node at a time.", "<ssh> chronyc makestep"),
         ],
         verify: &[verify("<ssh> chronyc tracking")],
@@ -79,7 +93,8 @@ fn expiry_and_a_slow_link_are_not_skew() {
         output(
             "kubectl get nodes",
             &format!(
-                "error: x509: certificate has expired or is not yet valid: current time 2025-01-01T10:00:00Z is {order} 2025-01-01T11:00:00Z"
+                "error: x509: certificate has expired or is not yet valid: current time \
+                         2025-01-01T10:00:00Z is {order} 2025-01-01T11:00:00Z"
             ),
         )
     };

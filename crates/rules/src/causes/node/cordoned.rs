@@ -11,24 +11,50 @@ rule! {
     reach: Reach::Cluster,
     patience: Patience::None,
     effects: &[&[
-        causes("pool.stalled", Join::Pool, "the node uses up the pool's maxUnavailable").from(Mark::NeedsPool),
-        causes("node.update-held", Join::Node, "the cordon is not the update's own").from(Mark::NeedsPool),
-        causes("workload.not-ready", Join::Cluster, "its pod waits for the cordoned node").to(Mark::NeedsAnotherNode),
-        causes("schedule.insufficient-resources", Join::Cluster, "the cordoned node's capacity is missing").to(Mark::NeedsAnotherNode),
-        upsets_operators(Join::Cluster, "its pod waits for the cordoned node").to(Mark::NeedsAnotherNode),
-        upsets_operators(Join::NodeOrHidden, "the cordoned node takes no replica").from(Mark::NeedsEveryMaster).to(Mark::NeedsEveryMaster),
+        causes("pool.stalled", Join::Pool, "the node uses up the pool's maxUnavailable")
+            .from(Mark::NeedsPool),
+        causes("node.update-held", Join::Node, "the cordon is not the update's own")
+            .from(Mark::NeedsPool),
+        causes("workload.not-ready", Join::Cluster, "its pod waits for the cordoned node")
+            .to(Mark::NeedsAnotherNode),
+        causes(
+            "schedule.insufficient-resources",
+            Join::Cluster,
+            "the cordoned node's capacity is missing",
+        )
+        .to(Mark::NeedsAnotherNode),
+        upsets_operators(Join::Cluster, "its pod waits for the cordoned node")
+            .to(Mark::NeedsAnotherNode),
+        upsets_operators(Join::NodeOrHidden, "the cordoned node takes no replica")
+            .from(Mark::NeedsEveryMaster)
+            .to(Mark::NeedsEveryMaster),
     ]],
     plan: Plan {
         safety: Safety::Confirm,
         risk: "pods are scheduled to the node again, and its pool starts to reboot nodes",
-        never: &["uncordon a node that is being updated or repaired", "raise maxUnavailable of the master pool"],
+        never: &[
+            "uncordon a node that is being updated or repaired",
+            "raise maxUnavailable of the master pool",
+        ],
         steps: &[
-            step("Find out who cordoned it and why, and that no maintenance is open.", "<oc> get node <node> -o yaml --show-managed-fields"),
+            step(
+                "Find out who cordoned it and why, and that no maintenance is open.",
+                "<oc> get node <node> -o yaml --show-managed-fields",
+            ),
             step("Uncordon it.", "<adm> uncordon <node>"),
         ],
-        verify: &[verify("<oc> get node <node>"), verify("<oc> get machineconfigpools").when("openshift")],
+        verify: &[
+            verify("<oc> get node <node>"),
+            verify("<oc> get machineconfigpools").when("openshift"),
+        ],
     },
-    next: &[step("Shows whether the cordon is the update's own.", "<oc> describe node <node> | grep -E 'machineconfiguration|unschedulable'").when("openshift")],
+    next: &[
+        step(
+            "Shows whether the cordon is the update's own.",
+            "<oc> describe node <node> | grep -E 'machineconfiguration|unschedulable'",
+        )
+        .when("openshift"),
+    ],
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
@@ -63,7 +89,8 @@ fn foreign_cordon(facts: &Facts, node: &Node) -> Option<Draft> {
         && (facts.pace == Pace::Stalled || age.reaches(patience::NODE) || !facts.is_dated());
     let summary = match pool_name.filter(|_| blocks) {
         Some(pool) => format!(
-            "node {} {}, and not by the update. It uses up maxUnavailable of pool {pool}, so no node is chosen to update.",
+            "node {} {}, and not by the update. It uses up maxUnavailable of pool \
+                     {pool}, so no node is chosen to update.",
             node.name,
             age.in_state("cordoned")
         ),
@@ -91,7 +118,9 @@ fn foreign_cordon(facts: &Facts, node: &Node) -> Option<Draft> {
 fn the_updates_own_cordon_is_not_this() {
     use crate::testing::*;
     let cordoned = |state| {
-        let pool = "$ oc get mcp\nNAME CONFIG UPDATED UPDATING DEGRADED MACHINECOUNT READYMACHINECOUNT UPDATEDMACHINECOUNT DEGRADEDMACHINECOUNT AGE\nmaster rendered-master-1a False True False 3 0 0 0 9d\n";
+        let pool = "$ oc get mcp\nNAME CONFIG UPDATED UPDATING DEGRADED MACHINECOUNT \
+                 READYMACHINECOUNT UPDATEDMACHINECOUNT DEGRADEDMACHINECOUNT AGE\nmaster \
+                 rendered-master-1a False True False 3 0 0 0 9d\n";
         let node = output(
             "oc get node m1 -o yaml",
             &format!(

@@ -13,14 +13,18 @@ rule! {
         causes("mcp.os-update-failed", Join::Node, "the new image does not fit"),
         causes("network.cni-down", Join::Node, "the plugin's pod cannot run on a full disk"),
         causes("workload.not-ready", Join::Workload, "its pods are evicted or refused"),
-        causes("schedule.insufficient-resources", Join::Cluster, "this node takes no pods").to(Mark::NeedsAnotherNode),
+        causes("schedule.insufficient-resources", Join::Cluster, "this node takes no pods")
+            .to(Mark::NeedsAnotherNode),
     ]],
     plan: Plan {
         safety: Safety::Manual,
         risk: "a pruned image must be pulled again, so be sure that the registry can be reached",
         never: &["delete under /var/lib/etcd, /var/lib/kubelet or the container storage by hand"],
         steps: &[
-            step("See whether space or inodes have run out.", "<ssh> df -h --output=target,pcent,ipcent / /var"),
+            step(
+                "See whether space or inodes have run out.",
+                "<ssh> df -h --output=target,pcent,ipcent / /var",
+            ),
             step("Find what fills it.", "<ssh> du -xh --max-depth=3 --threshold=2G /var"),
             note("Stop whatever keeps writing: usually one pod's log or emptyDir."),
             step("Remove the images that no container uses.", "<ssh> crictl rmi --prune"),

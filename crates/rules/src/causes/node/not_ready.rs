@@ -15,11 +15,17 @@ rule! {
     reach: Reach::Cluster,
     patience: Patience::Routine(patience::NODE),
     effects: &[PODS_STOPPED_ON_NODE, NODE_OUT, &[
-        causes("drain.pod-stuck-terminating", Join::Node, "no kubelet is there to confirm that the pod has stopped"),
+        causes(
+            "drain.pod-stuck-terminating",
+            Join::Node,
+            "no kubelet is there to confirm that the pod has stopped",
+        ),
         causes("drain.pdb-blocked", Join::Workload, "a replica on this node uses up the budget"),
         causes("storage.attach-failed", Join::Node, "the volume is still attached to this node"),
-        causes("schedule.insufficient-resources", Join::Cluster, "this node's capacity is missing").to(Mark::NeedsAnotherNode),
-        upsets_operators(Join::Cluster, "its pod waits for a node to return").to(Mark::NeedsAnotherNode),
+        causes("schedule.insufficient-resources", Join::Cluster, "this node's capacity is missing")
+            .to(Mark::NeedsAnotherNode),
+        upsets_operators(Join::Cluster, "its pod waits for a node to return")
+            .to(Mark::NeedsAnotherNode),
     ]],
     plan: Plan {
         safety: Safety::Manual,
@@ -33,13 +39,23 @@ rule! {
             step("Read why the kubelet stops.", "<ssh> journalctl -b -u kubelet -n 100 --no-pager"),
             step("Look for failed units.", "<ssh> systemctl --failed"),
             step("See whether the node is waiting for a certificate.", "<oc> get csr").when("api"),
-            note("Mend what these name, or restart the host. A worker that stays down can be replaced."),
+            note(
+                "Mend what these name, or restart the host. A worker that stays down can be \
+                 replaced.",
+            ),
         ],
         verify: &[verify("<oc> get node <node>")],
     },
     next: &[
-        step("Says why the kubelet of <node> does not report.", "<ssh> journalctl -b -u kubelet -n 100 --no-pager"),
-        step("Shows since when it is down, and the kubelet's last word.", "<oc> describe node <node>").when("api"),
+        step(
+            "Says why the kubelet of <node> does not report.",
+            "<ssh> journalctl -b -u kubelet -n 100 --no-pager",
+        ),
+        step(
+            "Shows since when it is down, and the kubelet's last word.",
+            "<oc> describe node <node>",
+        )
+        .when("api"),
         step("Shows whether it waits for a certificate.", "<oc> get csr").when("api"),
     ],
 }

@@ -21,10 +21,14 @@ rule! {
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
-    let refused = super::refused(facts, Sign::AntiAffinity);
+    let mut refused = super::refused(facts, Sign::AntiAffinity);
+    refused.extend(super::unexplained(facts, |template| {
+        !template.anti_affinity.is_empty() && template.host_ports.is_empty()
+    }));
     let drafts = refused.iter().filter(|refused| blocks_itself(facts, refused)).map(|refused| {
         let term = refused.pending.and_then(|pod| pod.spec.anti_affinity.first());
-        let obstacle = "its anti-affinity keeps the new pod away from old ones, an old pod is wherever it could go";
+        let obstacle = "its anti-affinity keeps the new pod away from old ones, an old pod is wherever \
+                 it could go";
         let mut draft = refused.deadlock(facts, obstacle).citing(term.map(|term| term.cite()));
         draft.safety = (refused.replicas() < 2).then_some(Safety::Confirm);
         draft

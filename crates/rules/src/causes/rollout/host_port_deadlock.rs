@@ -6,16 +6,18 @@ use crate::rule::prelude::*;
 rule! {
     /// A rollout waits for a host port that its own old pod still holds.
     ///
-    /// The new pod cannot start until the old one frees the port, and the old one may not stop until
-    /// the new one is ready, because `maxUnavailable` rounds down to 0: 25% does so for one to three
-    /// replicas. With `hostNetwork`, every container port is a host port. Waiting will not end this.
+    /// The new pod cannot start until the old one frees the port, and the old one may not stop
+    /// until the new one is ready, because `maxUnavailable` rounds down to 0: 25% does so for one
+    /// to three replicas. With `hostNetwork`, every container port is a host port. Waiting will not
+    /// end this.
     id: "rollout.host-port-deadlock",
     reach: Reach::Deadlock,
     patience: Patience::None,
     effects: &[WORKLOAD_SHORT, BLOCKS],
     plan: Plan {
         safety: Safety::Safe,
-        risk: "one pod of <workload> is down until its successor is ready; with one replica, that is a short outage",
+        risk: "one pod of <workload> is down until its successor is ready; with one replica, \
+               that is a short outage",
         never: &["switch several replicas to Recreate, force-delete a pod, or remove the port"],
         steps: STEPS,
         verify: ROLLED_OUT,
@@ -24,7 +26,8 @@ rule! {
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
-    let refused = super::refused(facts, Sign::NoFreePort);
+    let mut refused = super::refused(facts, Sign::NoFreePort);
+    refused.extend(super::unexplained(facts, |template| !template.host_ports.is_empty()));
     refused
         .iter()
         .filter(|refused| blocks_itself(facts, refused))

@@ -3,7 +3,7 @@
 pub mod anti_affinity_deadlock;
 pub mod host_port_deadlock;
 
-use unstick_model::{Amount, Evidence, Pod, Workload, WorkloadId, compatible};
+use unstick_model::{Amount, Evidence, Pod, PodSpec, Workload, WorkloadId, compatible, placement};
 
 use crate::{
     facts::{node_of, workload_of},
@@ -16,15 +16,19 @@ const BLOCKS: &[Effect] =
     &[causes("workload.not-ready", Join::Workload, "its new pod is never scheduled")];
 const STEPS: &[Line] = &[
     step(
-        "Let the rollout stop one old pod before it starts a new one. This also keeps it from recurring.",
+        "Let the rollout stop one old pod before it starts a new one. This also keeps it \
+                 from recurring.",
         r#"<n> patch deployment <workload> --type=merge -p '{"spec":{"strategy":{"rollingUpdate":{"maxUnavailable":1,"maxSurge":0}}}}'"#,
     ),
     step(
-        "If an operator reverts that, scale the old ReplicaSet down by one instead. Deleting old pod <old-pod> usually works too, but its replacement can win the place.",
+        "If an operator reverts that, scale the old ReplicaSet down by one instead. \
+                 Deleting old pod <old-pod> usually works too, but its replacement can win the \
+                 place.",
         "<n> scale replicaset <old-set> --replicas=<fewer>",
     ),
     note(
-        "To keep it from recurring, have the Deployment's owner (its operator, chart or repository) set that strategy.",
+        "To keep it from recurring, have the Deployment's owner (its operator, chart or \
+                 repository) set that strategy.",
     ),
 ];
 const ROLLED_OUT: &[Line] = &[verify("<n> rollout status deployment/<workload>")];
@@ -61,6 +65,32 @@ pub fn refused<'a>(facts: &'a Facts, sign: Sign) -> Vec<Refused<'a>> {
     groups.into_iter().map(|group| Refused::new(facts, group)).collect()
 }
 
+/// Deadlocks that the scheduler has not described, but that the objects show: `repels` says whether
+/// the template keeps its pods apart, and an old pod is on every node in sight that could take one.
+pub fn unexplained<'a>(facts: &'a Facts, repels: impl Fn(&PodSpec) -> bool) -> Vec<Refused<'a>> {
+    let deployments = facts
+        .snapshot
+        .deployments
+        .iter()
+        .filter(|d| repels(&d.template) && d.may_take_down() == Some(0));
+    let ids = deployments.map(|d| WorkloadId::new("Deployment", d.namespace.as_deref(), &d.name));
+    let silent = ids.filter(|id| !facts.was_refused_a_node(id));
+    let refused =
+        silent.map(|id| Refused::new(facts, Group { key: Some(id), signals: Vec::new() }));
+    let has_no_room = |refused: &Refused| {
+        let nodes = facts.nodes_where(|node| {
+            refused
+                .deployment
+                .is_some_and(|d| placement::is_eligible(&d.template, node) != Some(false))
+        });
+        let waited = refused.pending.is_some_and(|pod| {
+            pod.node.is_none() && !facts.trouble_age(pod).is_under(patience::POD)
+        });
+        waited && !nodes.is_empty() && refused.old.len() + refused.placed.len() >= nodes.len()
+    };
+    refused.filter(has_no_room).collect()
+}
+
 impl<'a> Refused<'a> {
     fn new(facts: &'a Facts, group: Group<'a, WorkloadId>) -> Self {
         let id = group.key.as_ref();
@@ -71,7 +101,7 @@ impl<'a> Refused<'a> {
             .and_then(Pod::template_hash)
             .or(group.pod().and_then(unstick_model::template_hash_of_pod_name));
         let running = pods.iter().copied().filter(|pod| {
-            !unstick_model::placement::has_ended(pod)
+            !placement::has_ended(pod)
                 && (node_of(pod).is_some() || !matches!(pod.state(), "" | "Pending"))
         });
         let (placed, old) = running.partition(|pod| hash.is_none() || pod.template_hash() == hash);
@@ -143,7 +173,8 @@ impl<'a> Refused<'a> {
             None => "the rollout".into(),
         };
         let summary = format!(
-            "{} cannot roll out: {obstacle}, and {arithmetic} lets no old pod stop first. Waiting will not help.",
+            "{} cannot roll out: {obstacle}, and {arithmetic} lets no old pod stop \
+                     first. Waiting will not help.",
             self.group.called()
         );
         let old = self.old.first();
@@ -156,6 +187,7 @@ impl<'a> Refused<'a> {
             .seen(limit.map(|limit| limit.cite()))
             .seen(old.map(|pod| pod.origin.cite()).or(self.old_revision.clone()))
             .shown_by(self.group.signals.iter().copied())
+            .likely_if(self.group.signals.is_empty(), "The scheduler's own reason is not shown.")
             .with("old-pod", old.map(|pod| &*pod.name))
             .with("old-set", old_set.as_deref())
             .with("fewer", &*fewer.to_string())
@@ -201,10 +233,12 @@ fn old_revision(
 pub fn stuck(reason: &str, max_unavailable: &str, other_pod: &str) -> String {
     use crate::testing::*;
     let spec = format!(
-        "spec:\n  replicas: 1\n  strategy:\n    rollingUpdate:\n      maxUnavailable: {max_unavailable}"
+        "spec:\n  replicas: 1\n  strategy:\n    rollingUpdate:\n      maxUnavailable: \
+                 {max_unavailable}"
     );
     pods(&format!(
-        "shop gate-7d9c5b6f48-x2b4c 0/1 Pending 0 2h <none> <none>\nshop {other_pod} 0 9d 10.0.0.5 w1"
+        "shop gate-7d9c5b6f48-x2b4c 0/1 Pending 0 2h <none> <none>\nshop {other_pod} 0 \
+                 9d 10.0.0.5 w1"
     )) + &output("oc -n shop get deployment gate -o yaml", &spec)
         + &event(
             "gate-7d9c5b6f48-x2b4c",

@@ -6,8 +6,8 @@ use crate::{
 rule! {
     /// No node that a pod may use has enough unrequested capacity.
     ///
-    /// Requests count, not use, so idle nodes can be full. A shortage of some minutes is normal while
-    /// a node is drained.
+    /// Requests count, not use, so idle nodes can be full. A shortage of some minutes is normal
+    /// while a node is drained.
     id: "schedule.insufficient-resources",
     reach: Reach::Workload,
     patience: Patience::Routine(patience::POD),
@@ -17,13 +17,27 @@ rule! {
         risk: "whatever is scaled down serves less until it is scaled up again",
         never: &["lower the requests of platform pods", "evict pods at random"],
         steps: &[
-            step("See what the pod asks for.", "<n> get pod <pod> -o jsonpath='{.spec.containers[*].resources.requests}'"),
-            step("See how much of each node is already requested.", "<oc> describe nodes | grep -A8 -E '^Name:|^Allocated'"),
-            note("Add a node, or scale down something that its owner can spare until the update is over."),
+            step(
+                "See what the pod asks for.",
+                "<n> get pod <pod> -o jsonpath='{.spec.containers[*].resources.requests}'",
+            ),
+            step(
+                "See how much of each node is already requested.",
+                "<oc> describe nodes | grep -A8 -E '^Name:|^Allocated'",
+            ),
+            note(
+                "Add a node, or scale down something that its owner can spare until the update \
+                 is over.",
+            ),
         ],
         verify: &[verify("<n> get pods -o wide")],
     },
-    next: &[step("Shows how much of each node is requested.", "<oc> describe nodes | grep -A8 -E '^Name:|^Allocated'")],
+    next: &[
+        step(
+            "Shows how much of each node is requested.",
+            "<oc> describe nodes | grep -A8 -E '^Name:|^Allocated'",
+        ),
+    ],
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
@@ -34,15 +48,26 @@ fn check(facts: &Facts) -> Vec<Draft> {
         .extend(repelled.filter(|refused| anti_affinity_deadlock::blocks_itself(facts, refused)));
 
     let refused = rollout::refused(facts, Sign::Insufficient).into_iter();
-    let drafts = refused.filter(|refused| deadlocked.iter().all(|other| other.group.key != refused.group.key)).map(|refused| {
-        let group = &refused.group;
-        let resource = group.detail().unwrap_or("capacity");
-        let summary = format!("a pod of {} cannot be scheduled: no node that it can use has enough {resource} unrequested.", group.called());
-        let draft = group.draft(facts, summary).seen_in(facts, refused.pending);
-        // A node that the update has drained is no fault; the cluster should have room for that.
-        let node_is_down = !facts.nodes_where(|node| node.is_ready() == Some(false) || node.is_under_update() == Some(false) && node.is_cordoned()).is_empty();
-        draft.mark_if(refused.awaits_a_node(facts) && node_is_down, Mark::NeedsAnotherNode)
-    });
+    let drafts = refused
+        .filter(|refused| deadlocked.iter().all(|other| other.group.key != refused.group.key))
+        .map(|refused| {
+            let group = &refused.group;
+            let resource = group.detail().unwrap_or("capacity");
+            let summary = format!(
+                "a pod of {} cannot be scheduled: no node that it can use has enough {resource} \
+                 unrequested.",
+                group.called()
+            );
+            let draft = group.draft(facts, summary).seen_in(facts, refused.pending);
+            // A node that the update has drained is no fault; the cluster should have room for that.
+            let node_is_down = !facts
+                .nodes_where(|node| {
+                    node.is_ready() == Some(false)
+                        || node.is_under_update() == Some(false) && node.is_cordoned()
+                })
+                .is_empty();
+            draft.mark_if(refused.awaits_a_node(facts) && node_is_down, Mark::NeedsAnotherNode)
+        });
     drafts.collect()
 }
 
@@ -52,7 +77,8 @@ fn is_history_once_the_pod_is_scheduled() {
     let refused = event(
         "db-0",
         "FailedScheduling",
-        "0/5 nodes are available: 2 Insufficient memory, 3 node(s) had untolerated taint {role: master}. preemption: 0/5 nodes are available: 5 Insufficient cpu.",
+        "0/5 nodes are available: 2 Insufficient memory, 3 node(s) had untolerated taint \
+                 {role: master}. preemption: 0/5 nodes are available: 5 Insufficient cpu.",
     );
     fires(&RULE, &refused, "enough memory");
     quiet(

@@ -1,5 +1,8 @@
+use unstick_model::{Node, Pod};
+
 use crate::{
     causes::rollout::{self, Refused, anti_affinity_deadlock},
+    facts::workload_of,
     rule::prelude::*,
 };
 
@@ -7,8 +10,8 @@ rule! {
     /// Selectors, affinity, taints or a volume's zone exclude every node for a pod.
     ///
     /// An update can take a label away or add a taint, as kubeadm 1.24 does with
-    /// `node-role.kubernetes.io/master`. More replicas than nodes, under anti-affinity, is this too.
-    /// A pod whose only matching node is cordoned or down waits for that node instead.
+    /// `node-role.kubernetes.io/master`. More replicas than nodes, under anti-affinity, is this
+    /// too. A pod whose only matching node is cordoned or down waits for that node instead.
     id: "schedule.no-matching-node",
     reach: Reach::Workload,
     patience: Patience::Unusual(patience::POD),
@@ -18,10 +21,25 @@ rule! {
         risk: "changing the placement restarts the workload's pods",
         never: &["remove a control plane node's taint"],
         steps: &[
-            step("See what the pod asks for.", "<n> get pod <pod> -o jsonpath='{.spec.nodeSelector} {.spec.affinity} {.spec.tolerations}'"),
-            step("See whether its namespace adds a selector.", "<oc> describe namespace <namespace> | grep node-selector").when("openshift"),
-            step("See what the nodes offer.", "<oc> get nodes -o custom-columns=NAME:.metadata.name,TAINTS:.spec.taints[*].key,LABELS:.metadata.labels"),
-            note("Correct the placement where the workload's owner sets it, restore the missing label, or add a node that matches."),
+            step(
+                "See what the pod asks for.",
+                "<n> get pod <pod> -o jsonpath='{.spec.nodeSelector} {.spec.affinity} \
+                 {.spec.tolerations}'",
+            ),
+            step(
+                "See whether its namespace adds a selector.",
+                "<oc> describe namespace <namespace> | grep node-selector",
+            )
+            .when("openshift"),
+            step(
+                "See what the nodes offer.",
+                "<oc> get nodes -o \
+                 custom-columns=NAME:.metadata.name,TAINTS:.spec.taints[*].key,LABELS:.metadata.labels",
+            ),
+            note(
+                "Correct the placement where the workload's owner sets it, restore the missing \
+                 label, or add a node that matches.",
+            ),
         ],
         verify: &[verify("<n> get pods -o wide")],
     },
@@ -65,7 +83,32 @@ fn check(facts: &Facts) -> Vec<Draft> {
                 "If its own old pods are in the way, this is a rollout deadlock instead.",
             )
     });
-    excluded.chain(repelled).collect()
+    let unmatched = facts.snapshot.pods.iter().filter_map(|pod| selects_no_node(facts, pod));
+    excluded.chain(repelled).chain(unmatched).collect()
+}
+
+/// Without the scheduler's word: a Pending pod asks for a label that no node of a full list has.
+fn selects_no_node(facts: &Facts, pod: &Pod) -> Option<Draft> {
+    let (nodes, workload) = (&facts.snapshot.nodes, workload_of(pod));
+    let selector = pod
+        .spec
+        .node_selector
+        .as_ref()
+        .filter(|_| pod.state() == "Pending" && pod.node.is_none())?;
+    let lacks = |node: &Node, key: &str| {
+        (node.all_labels || key.starts_with("node-role.")) && !node.labels.contains_key(key)
+    };
+    let key = selector.keys().find(|key| nodes.iter().all(|node| lacks(node, key)))?;
+    let summary = format!(
+        "a pod of {workload} cannot be scheduled: it selects {key}, a label that no node has."
+    );
+    let draft = Draft::workload(facts, Some(&workload), summary)
+        .seen([selector.cite()])
+        .seen_in(facts, [pod]);
+    (facts.snapshot.lists_all("Node", None)
+        && !nodes.is_empty()
+        && !facts.was_refused_a_node(&workload))
+    .then(|| draft.likely_if(true, "The scheduler's own reason is not shown."))
 }
 
 fn draft(facts: &Facts, refused: &Refused, by: &str) -> Draft {
@@ -84,7 +127,8 @@ fn a_node_left_with_another_reason_is_the_one_that_counts() {
             "db-0",
             "FailedScheduling",
             &format!(
-                "0/3 nodes are available: 1 node(s) {other}, 2 node(s) didn't match Pod's node affinity/selector."
+                "0/3 nodes are available: 1 node(s) {other}, 2 node(s) didn't match \
+                         Pod's node affinity/selector."
             ),
         )
     };

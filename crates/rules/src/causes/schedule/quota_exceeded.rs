@@ -15,7 +15,10 @@ rule! {
         never: &["delete the quota"],
         steps: &[
             step("See what is used, and what is allowed.", "<n> describe resourcequota <quota>"),
-            note("With its owner, raise the quota by one pod's requests, or scale down something else in the namespace."),
+            note(
+                "With its owner, raise the quota by one pod's requests, or scale down something \
+                 else in the namespace.",
+            ),
         ],
         verify: &[verify("<n> get <kind> <workload>")],
     },

@@ -20,7 +20,11 @@ rule! {
     patience: Patience::Routine(patience::POD),
     effects: &[&[
         upsets_operators(Join::Operator, "its rollout stops at this node"),
-        causes("staticpod.missing-operand", Join::NodeOrHidden, "the pod's manifest was never written"),
+        causes(
+            "staticpod.missing-operand",
+            Join::NodeOrHidden,
+            "the pod's manifest was never written",
+        ),
     ]],
     plan: Plan {
         safety: Safety::Manual,
@@ -34,7 +38,11 @@ rule! {
         verify: &[verify("<oc> get clusteroperator <operator>")],
     },
     next: &[
-        step("Shows the installers, and on which node they fail.", "<n> get pods -l app=installer -o wide").when("!pod"),
+        step(
+            "Shows the installers, and on which node they fail.",
+            "<n> get pods -l app=installer -o wide",
+        )
+        .when("!pod"),
         step("Says why the installer fails.", "<n> logs <pod> --tail=20").when("pod"),
     ],
 }
@@ -136,7 +144,8 @@ fn a_retry_that_completed_ends_it() {
     use crate::testing::*;
     let installers = |last| {
         pods(&format!(
-            "openshift-etcd installer-9-retry-3-m1 0/1 Error 0 1h <none> m1\nopenshift-etcd installer-9-retry-4-m1 0/1 {last} 0 50m <none> m1"
+            "openshift-etcd installer-9-retry-3-m1 0/1 Error 0 1h <none> \
+                     m1\nopenshift-etcd installer-9-retry-4-m1 0/1 {last} 0 50m <none> m1"
         ))
     };
     fires(&RULE, &installers("Error"), "etcd revision 9 keeps failing on node m1");

@@ -10,7 +10,12 @@ rule! {
     reach: Reach::Cluster,
     patience: Patience::Routine(patience::NODE),
     effects: &[&[
-        causes("drain.pdb-blocked", Join::Cluster, "the guard budget protects the remaining instances").to(Mark::GuardBudget),
+        causes(
+            "drain.pdb-blocked",
+            Join::Cluster,
+            "the guard budget protects the remaining instances",
+        )
+        .to(Mark::GuardBudget),
     ]],
     plan: Plan {
         safety: Safety::Manual,
@@ -18,14 +23,22 @@ rule! {
         never: &["restart kubelets on several control plane nodes together"],
         steps: &[
             step("Check that the manifest is there.", "<on-node> ls -l /etc/kubernetes/manifests"),
-            step("See what the kubelet made of it.", "<on-node> journalctl -u kubelet --grep <operator> -n 50 --no-pager"),
+            step(
+                "See what the kubelet made of it.",
+                "<on-node> journalctl -u kubelet --grep <operator> -n 50 --no-pager",
+            ),
             step("Check that the other two instances are running.", "<n> get pods -o wide"),
             step("Restart that node's kubelet.", "<ssh> systemctl restart kubelet"),
             REDEPLOY,
         ],
         verify: &[verify("<oc> get clusteroperator <operator>")],
     },
-    next: &[step("Shows whether the installer completed, and which pods exist.", "<n> get pods -o wide")],
+    next: &[
+        step(
+            "Shows whether the installer completed, and which pods exist.",
+            "<n> get pods -o wide",
+        ),
+    ],
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {

@@ -3,8 +3,8 @@ use crate::{facts::node_of, rule::prelude::*};
 rule! {
     /// A pod's volume cannot be attached to its node.
     ///
-    /// Most often a ReadWriteOnce volume is still attached elsewhere: to a node that is down, or for
-    /// the workload's own old pod. The first six minutes after a move are normal.
+    /// Most often a ReadWriteOnce volume is still attached elsewhere: to a node that is down, or
+    /// for the workload's own old pod. The first six minutes after a move are normal.
     id: "storage.attach-failed",
     reach: Reach::Workload,
     patience: Patience::Routine(patience::POD),
@@ -12,26 +12,40 @@ rule! {
     plan: Plan {
         safety: Safety::Manual,
         risk: "detaching a volume from a node that is still writing corrupts it",
-        never: &["force a detach from a node that may be running, remove an attachment's finalizers, or delete the claim"],
+        never: &[
+            "force a detach from a node that may be running, remove an attachment's finalizers, \
+             or delete the claim",
+        ],
         steps: &[
             step("See where the volume is attached.", "<oc> get volumeattachments | grep <volume>"),
             step("See whether a pod there still uses it.", "<n> get pods -o wide"),
-            step("If that is the registry's own old pod, let it stop first.", r#"oc patch config.imageregistry.operator.openshift.io/cluster --type=merge -p '{"spec":{"rolloutStrategy":"Recreate","replicas":1}}'"#).when("registry"),
-            step("If that is the Deployment's own old pod, let it stop first.", r#"<n> patch deployment <workload> --type=merge -p '{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}'"#).when("deployment !registry"),
-            step("If that node is dead, and you have proved that it is powered off, release its volumes. Remove the taint when the node returns.", "<adm> taint node <holder> node.kubernetes.io/out-of-service=nodeshutdown:NoExecute"),
+            step(
+                "If that is the registry's own old pod, let it stop first.",
+                r#"oc patch config.imageregistry.operator.openshift.io/cluster --type=merge -p '{"spec":{"rolloutStrategy":"Recreate","replicas":1}}'"#,
+            )
+            .when("registry"),
+            step(
+                "If that is the Deployment's own old pod, let it stop first.",
+                r#"<n> patch deployment <workload> --type=merge -p '{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}'"#,
+            )
+            .when("deployment !registry"),
+            step(
+                "If that node is dead, and you have proved that it is powered off, release its \
+                 volumes. Remove the taint when the node returns.",
+                "<adm> taint node <holder> \
+                 node.kubernetes.io/out-of-service=nodeshutdown:NoExecute",
+            ),
             note("If neither, read the CSI controller's log for why the detach or attach fails."),
         ],
         verify: &[verify("<n> get pods -o wide")],
     },
-    next: &[step("Shows where the volume is attached.", "<oc> get volumeattachments | grep <volume>")],
+    next: &[
+        step("Shows where the volume is attached.", "<oc> get volumeattachments | grep <volume>"),
+    ],
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
-    let groups = by_workload(
-        facts.signals(Sign::AttachFailed),
-        [],
-        facts.workloads_in(&["ContainerCreating"]),
-    );
+    let groups = by_workload(facts.signals(Sign::AttachFailed), [], facts.workloads_starting());
     let drafts = groups.iter().map(|group| {
         let volume = group.name();
         let field = |attachment: &'_ unstick_model::Resource, names: [&str; 2]| {
@@ -55,12 +69,17 @@ fn check(facts: &Facts) -> Vec<Draft> {
             .draft(
                 facts,
                 format!(
-                    "a pod of {} cannot start: volume {} {state}.",
+                    "a pod of {} cannot start: {} {state}.",
                     group.called(),
-                    volume.unwrap_or("of its claim")
+                    volume.map_or("its volume".into(), |name| format!("volume {name}"))
                 ),
             )
-            .seen_in(facts, pod)
+            .seen_in(
+                facts,
+                pod.or(
+                    id.and_then(|id| facts.pods_of(id).into_iter().find(|pod| !pod.is_serving()))
+                ),
+            )
             .citing(holder.as_ref().map(|node| node.cite()))
             .with("volume", volume)
             .with("holder", holder.as_ref().map(|node| node.as_str()))
@@ -85,6 +104,7 @@ fn a_later_attach_ends_it() {
     quiet(
         &RULE,
         &(failed
-            + "  Normal SuccessfulAttachVolume 1m attachdetach-controller AttachVolume.Attach succeeded\n"),
+            + "  Normal SuccessfulAttachVolume 1m attachdetach-controller \
+                     AttachVolume.Attach succeeded\n"),
     );
 }

@@ -12,16 +12,33 @@ rule! {
     effects: &[WORKLOAD_SHORT, &[causes("workload.not-ready", Join::Workload, "the registry has no storage")]],
     plan: Plan {
         safety: Safety::Manual,
-        risk: "emptyDir loses every image at a restart, and Removed may delete storage that the operator manages",
+        risk: "emptyDir loses every image at a restart, and Removed may delete storage that the \
+               operator manages",
         never: &["choose for the cluster's owner"],
         steps: &[
-            step("See what is configured.", "oc get configs.imageregistry.operator.openshift.io cluster -o jsonpath='{.spec.storage}'"),
-            step("Set exactly one kind of storage. A ReadWriteOnce claim also needs one replica and rolloutStrategy Recreate.", "oc edit configs.imageregistry.operator.openshift.io cluster"),
-            step("Or, if the registry is not wanted, remove it.", r#"oc patch configs.imageregistry.operator.openshift.io cluster --type=merge -p '{"spec":{"managementState":"Removed"}}'"#),
+            step(
+                "See what is configured.",
+                "oc get configs.imageregistry.operator.openshift.io cluster -o \
+                 jsonpath='{.spec.storage}'",
+            ),
+            step(
+                "Set exactly one kind of storage. A ReadWriteOnce claim also needs one replica \
+                 and rolloutStrategy Recreate.",
+                "oc edit configs.imageregistry.operator.openshift.io cluster",
+            ),
+            step(
+                "Or, if the registry is not wanted, remove it.",
+                r#"oc patch configs.imageregistry.operator.openshift.io cluster --type=merge -p '{"spec":{"managementState":"Removed"}}'"#,
+            ),
         ],
         verify: &[verify("oc get clusteroperator image-registry")],
     },
-    next: &[step("Shows the registry's state and storage.", "oc get configs.imageregistry.operator.openshift.io cluster -o yaml")],
+    next: &[
+        step(
+            "Shows the registry's state and storage.",
+            "oc get configs.imageregistry.operator.openshift.io cluster -o yaml",
+        ),
+    ],
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
@@ -36,7 +53,8 @@ fn check(facts: &Facts) -> Vec<Draft> {
     }
     let registry =
         WorkloadId::new("Deployment", Some("openshift-image-registry"), "image-registry");
-    let summary = "the image registry is Managed but has no usable storage, so its operator cannot deploy it.";
+    let summary = "the image registry is Managed but has no usable storage, so its operator cannot \
+             deploy it.";
     vec![
         Draft::workload(facts, Some(&registry), summary)
             .shown_by(signals)

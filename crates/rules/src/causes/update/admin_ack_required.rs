@@ -1,3 +1,5 @@
+use unstick_model::Evidence;
+
 use super::{ACCEPTED, NO_FORCE, REFUSES, STATUS};
 use crate::rule::prelude::*;
 
@@ -12,12 +14,22 @@ rule! {
     effects: &[REFUSES],
     plan: Plan {
         safety: Safety::Manual,
-        risk: "whatever still calls a removed API breaks in the update; idle workloads and outside tools do not show in the counts",
+        risk: "whatever still calls a removed API breaks in the update; idle workloads and \
+               outside tools do not show in the counts",
         never: &["acknowledge before you have checked", NO_FORCE],
         steps: &[
-            step("Read the gate, and note its key.", "oc -n openshift-config-managed get configmap admin-gates -o yaml"),
-            step("Find the removed APIs that are still called, and migrate their callers.", "oc get apirequestcounts | awk 'NR==1 || NF==4'"),
-            step("Acknowledge the gate.", r#"oc -n openshift-config patch configmap admin-acks --type=merge -p '{"data":{"<gate>":"true"}}'"#),
+            step(
+                "Read the gate, and note its key.",
+                "oc -n openshift-config-managed get configmap admin-gates -o yaml",
+            ),
+            step(
+                "Find the removed APIs that are still called, and migrate their callers.",
+                "oc get apirequestcounts | awk 'NR==1 || NF==4'",
+            ),
+            step(
+                "Acknowledge the gate.",
+                r#"oc -n openshift-config patch configmap admin-acks --type=merge -p '{"data":{"<gate>":"true"}}'"#,
+            ),
         ],
         verify: ACCEPTED,
     },
@@ -25,20 +37,39 @@ rule! {
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
-    let keys = |map: &str| {
-        let maps = facts.snapshot.resources_of("ConfigMap").filter(|object| object.name == map);
-        maps.flat_map(|object| object.fields.keys())
-            .filter_map(|key| key.strip_prefix("data."))
-            .collect::<Vec<_>>()
+    let map =
+        |name: &str| facts.snapshot.resources_of("ConfigMap").find(|object| object.name == name);
+    let version =
+        facts.snapshot.cluster_version.as_ref().and_then(|version| words(&version.version));
+    let release = version
+        .and_then(|version| Some(version[..version.match_indices('.').nth(1)?.0].to_owned()));
+    let acknowledged = |key: &str| {
+        map("admin-acks")
+            .and_then(|acks| acks.fields.get(key))
+            .is_some_and(|ack| ack.value == "true")
     };
-    let (gates, acknowledged) = (keys("admin-gates"), keys("admin-acks"));
-    let gate = crate::groups::only(gates.into_iter().filter(|gate| !acknowledged.contains(gate)));
+    // A gate's key names the release that it keeps a cluster at.
+    let applies = |key: &str| {
+        release.as_ref().is_none_or(|release| key.starts_with(&format!("data.ack-{release}-")))
+    };
+    let gates = map("admin-gates").into_iter().flat_map(|gates| &gates.fields);
+    let closed: Vec<_> = gates.filter(|(key, _)| applies(key) && !acknowledged(key)).collect();
+    let known = map("admin-acks").is_some() && release.is_some();
+    let state = closed
+        .iter()
+        .filter(|_| known)
+        .map(|(key, text)| Evidence {
+            text: format!("{}…", &key["data.".len()..]), ..text.cite()
+        })
+        .collect();
+    let key = closed.first().and_then(|(key, _)| key.strip_prefix("data."));
     let draft = super::gate(
         facts,
         Sign::AdminAck,
+        state,
         "an administrator has not acknowledged the release's gate.",
     );
-    draft.map(|draft| draft.with("gate", gate)).into_iter().collect()
+    draft.map(|draft| draft.with("gate", key)).into_iter().collect()
 }
 
 #[test]

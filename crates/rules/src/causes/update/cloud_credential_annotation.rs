@@ -15,9 +15,17 @@ rule! {
         risk: "with a permission missing, operators fail half way through the update",
         never: &["annotate before the credentials are updated", NO_FORCE],
         steps: &[
-            step("Extract what the new release asks for.", "oc adm release extract --credentials-requests --to=credentials-requests <release-image>"),
+            step(
+                "Extract what the new release asks for.",
+                "oc adm release extract --credentials-requests --to=credentials-requests \
+                 <release-image>",
+            ),
             note("Create or update the roles and secrets to match, with ccoctl or by hand."),
-            step("Declare them ready.", "oc annotate cloudcredential cluster --overwrite cloudcredential.openshift.io/upgradeable-to=<target>"),
+            step(
+                "Declare them ready.",
+                "oc annotate cloudcredential cluster --overwrite \
+                 cloudcredential.openshift.io/upgradeable-to=<target>",
+            ),
         ],
         verify: ACCEPTED,
     },
@@ -26,7 +34,7 @@ rule! {
 
 fn check(facts: &Facts) -> Vec<Draft> {
     let summary = "the manually managed cloud credentials have not been declared ready for it.";
-    super::gate(facts, Sign::CloudCredentialAnnotation, summary).into_iter().collect()
+    super::gate(facts, Sign::CloudCredentialAnnotation, Vec::new(), summary).into_iter().collect()
 }
 
 #[test]

@@ -15,10 +15,16 @@ rule! {
         risk: "an update by digest skips the graph's warnings, so check the path elsewhere first",
         never: &["pick a target whose update path you have not checked"],
         steps: &[
-            step("See which service the cluster asks; nothing means the default.", "oc get clusterversion version -o jsonpath='{.spec.upstream}'"),
+            step(
+                "See which service the cluster asks; nothing means the default.",
+                "oc get clusterversion version -o jsonpath='{.spec.upstream}'",
+            ),
             step("Check the proxy and its trusted CA.", "oc get proxy cluster -o yaml"),
             note("Restore the name, route or trust that the error names."),
-            step("Or, having checked the path, request the release by digest.", "oc adm upgrade --allow-explicit-upgrade --to-image <repository>@<digest>"),
+            step(
+                "Or, having checked the path, request the release by digest.",
+                "oc adm upgrade --allow-explicit-upgrade --to-image <repository>@<digest>",
+            ),
         ],
         verify: ACCEPTED,
     },
@@ -54,7 +60,9 @@ fn an_unknown_version_is_not_the_services_fault() {
         output(
             "oc adm upgrade",
             &format!(
-                "Cluster version is 4.15.2\n\nwarning: Cannot display available updates:\n  Reason: {reason}\n  Message: Unable to retrieve available updates: {error}"
+                "Cluster version is 4.15.2\n\nwarning: Cannot display available \
+                         updates:\n  Reason: {reason}\n  Message: Unable to retrieve available \
+                         updates: {error}"
             ),
         )
     };

@@ -4,8 +4,8 @@ use crate::rule::prelude::*;
 rule! {
     /// Some kubelets would be too far behind the API server after the next minor update.
     ///
-    /// Their nodes were left behind by a paused or degraded pool, or are RHEL or Windows workers that
-    /// are updated separately. Mixed versions during a rollout are normal.
+    /// Their nodes were left behind by a paused or degraded pool, or are RHEL or Windows workers
+    /// that are updated separately. Mixed versions during a rollout are normal.
     id: "update.kubelet-skew",
     reach: Reach::Cluster,
     patience: Patience::None,
@@ -16,8 +16,16 @@ rule! {
         never: &["delete nodes just to clear the condition", NO_FORCE],
         steps: &[
             step("See which nodes lag.", "<oc> get nodes -o wide"),
-            step("See whether their pool is paused or degraded.", "oc get machineconfigpools -o custom-columns=NAME:.metadata.name,PAUSED:.spec.paused,DEGRADED:.status.degradedMachineCount").when("openshift"),
-            note("Let them catch up: unpause or mend the pool, or update those workers by their own procedure."),
+            step(
+                "See whether their pool is paused or degraded.",
+                "oc get machineconfigpools -o \
+                 custom-columns=NAME:.metadata.name,PAUSED:.spec.paused,DEGRADED:.status.degradedMachineCount",
+            )
+            .when("openshift"),
+            note(
+                "Let them catch up: unpause or mend the pool, or update those workers by their \
+                 own procedure.",
+            ),
         ],
         verify: ACCEPTED,
     },
@@ -30,7 +38,9 @@ fn check(facts: &Facts) -> Vec<Draft> {
         "the kubelets on {} would be too far behind the API server.",
         list.unwrap_or("some nodes")
     );
-    let Some(draft) = super::gate(facts, Sign::KubeletSkew, &summary) else { return Vec::new() };
+    let Some(draft) = super::gate(facts, Sign::KubeletSkew, Vec::new(), &summary) else {
+        return Vec::new();
+    };
     let nodes = list
         .into_iter()
         .flat_map(|list| list.split([',', ' ']))
@@ -40,6 +50,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
 
 #[test]
 fn refuses_only_when_asked() {
-    let message = "Kubelet minor versions on nodes w1 and w2 will not be supported in the next OpenShift minor version upgrade.";
+    let message = "Kubelet minor versions on nodes w1 and w2 will not be supported in the next \
+             OpenShift minor version upgrade.";
     super::refuses_only_when_asked(&RULE, message, "w1 and w2");
 }

@@ -10,6 +10,8 @@ pub mod overrides_set;
 pub mod signature_unverified;
 pub mod version_not_in_channel;
 
+use unstick_model::Evidence;
+
 use crate::{remedy::Line, rule::prelude::*};
 
 const REFUSES: &[Effect] = &[
@@ -22,26 +24,31 @@ const STATUS: &[Line] =
 const ACCEPTED: &[Line] = &[verify("oc adm upgrade")];
 const NO_FORCE: &str = "pass --force: it drops the signature check and every precondition together";
 
-/// The draft of the gate that gives `sign`, if anything does.
-fn gate(facts: &Facts, sign: Sign, summary: &str) -> Option<Draft> {
+/// The draft of the gate that gives `sign`, or that `state` shows to be closed.
+fn gate(facts: &Facts, sign: Sign, state: Vec<Evidence>, summary: &str) -> Option<Draft> {
     let signals = facts.any_of(&[sign]);
+    if signals.is_empty() && state.is_empty() {
+        return None;
+    }
     let refusals = facts.refusals();
     let quoted = |signal: &Signal| refusals.iter().any(|refusal| refusal.message == signal.message);
+    let named = signals.iter().any(|signal| quoted(signal));
     // Where the refusal is cut short or spread over lines, any closed gate may be its reason.
-    let reasons_given = facts.any_of(&Sign::GATES).into_iter().any(quoted);
-    let refused = signals.iter().any(|signal| quoted(signal))
-        || (!refusals.is_empty() && !reasons_given && !is_patch_request(facts))
-        || (refusals.is_empty() && minor_request_waits(facts));
+    let reasons_given =
+        facts.any_of(&Sign::GATES).into_iter().any(quoted) || facts.has(Sign::Unverified);
+    let applies = !is_patch_request(facts) || sign == Sign::OverridesSet;
+    let asked = !refusals.is_empty() || minor_request_waits(facts);
+    let refused = named || (asked && applies && !reasons_given);
     let unseen = facts.snapshot.cluster_version.is_none() && facts.snapshot.operators.is_empty();
     let tense =
         if refused { "the update is refused" } else { "the next minor update will be refused" };
     let draft = Draft::version(format!("{tense}: {summary}"))
-        .shown_by(signals.iter().copied())
+        .likely_if(refused && signals.is_empty(), "The refusal's own reason is not shown.")
+        .shown_by(signals)
+        .seen(state)
         .possible_if(unseen && !refused, "Whether one was requested is not shown.")
         .with("target", requested(facts));
-    (!signals.is_empty()).then(|| {
-        draft.standing_if(!refused && (!unseen || is_patch_request(facts)), Standing::Forecast)
-    })
+    Some(draft.standing_if(!refused && !(unseen && applies), Standing::Forecast))
 }
 
 fn requested<'a>(facts: &'a Facts) -> Option<&'a str> {
@@ -76,7 +83,8 @@ fn refuses_only_when_asked(rule: &crate::rule::Rule, message: &str, naming: &str
     use crate::testing::*;
     let status = |condition: &str, preamble: &str| {
         let block = format!(
-            "Cluster version is 4.15.2\n\n{condition}=False\n\n  Reason: Gate\n  Message: {preamble}{message}"
+            "Cluster version is 4.15.2\n\n{condition}=False\n\n  Reason: Gate\n  \
+                     Message: {preamble}{message}"
         );
         output("oc adm upgrade", &block)
     };

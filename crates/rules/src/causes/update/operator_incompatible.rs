@@ -13,10 +13,20 @@ rule! {
     plan: Plan {
         safety: Safety::Manual,
         risk: "updating the add-on restarts what it manages",
-        never: &["edit the property out of the ClusterServiceVersion", "delete the add-on's CRDs: its data goes with them", NO_FORCE],
+        never: &[
+            "edit the property out of the ClusterServiceVersion",
+            "delete the add-on's CRDs: its data goes with them",
+            NO_FORCE,
+        ],
         steps: &[
-            step("See the add-on's channel, and any update that waits for approval.", "<n> get subscriptions.operators.coreos.com,installplans"),
-            note("Approve that update, or move to a channel that supports the next version. Uninstall the add-on if it has none."),
+            step(
+                "See the add-on's channel, and any update that waits for approval.",
+                "<n> get subscriptions.operators.coreos.com,installplans",
+            ),
+            note(
+                "Approve that update, or move to a channel that supports the next version. \
+                 Uninstall the add-on if it has none.",
+            ),
         ],
         verify: ACCEPTED,
     },
@@ -33,6 +43,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
     let draft = super::gate(
         facts,
         Sign::OperatorIncompatible,
+        Vec::new(),
         &format!("it is not supported by {add_ons}."),
     );
     draft.map(|draft| draft.with("namespace", namespace)).into_iter().collect()
@@ -40,6 +51,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
 
 #[test]
 fn refuses_only_when_asked() {
-    let message = "ClusterServiceVersions blocking cluster upgrade: mq/broker.v2 is incompatible with OpenShift minor versions greater than 4.15";
+    let message = "ClusterServiceVersions blocking cluster upgrade: mq/broker.v2 is incompatible with \
+             OpenShift minor versions greater than 4.15";
     super::refuses_only_when_asked(&RULE, message, "mq/broker.v2");
 }

@@ -15,9 +15,15 @@ rule! {
         risk: "every local change to the overridden objects is reverted",
         never: &[NO_FORCE],
         steps: &[
-            step("Save the overrides, and find out why they were set.", "oc get clusterversion version -o jsonpath='{.spec.overrides}' > overrides.json"),
+            step(
+                "Save the overrides, and find out why they were set.",
+                "oc get clusterversion version -o jsonpath='{.spec.overrides}' > overrides.json",
+            ),
             note("Save each object that they name."),
-            step("Remove them.", r#"oc patch clusterversion version --type=json -p '[{"op":"remove","path":"/spec/overrides"}]'"#),
+            step(
+                "Remove them.",
+                r#"oc patch clusterversion version --type=json -p '[{"op":"remove","path":"/spec/overrides"}]'"#,
+            ),
         ],
         verify: ACCEPTED,
     },
@@ -37,11 +43,8 @@ fn check(facts: &Facts) -> Vec<Draft> {
         listed(unmanaged.iter().map(|o| &o.value))
     };
     let summary = format!("the ClusterVersion's overrides mark {objects} as unmanaged.");
-    let draft = super::gate(facts, Sign::OverridesSet, &summary);
-    draft
-        .map(|draft| draft.citing(unmanaged.iter().map(|object| object.cite())))
-        .into_iter()
-        .collect()
+    let state = unmanaged.iter().map(|object| object.cite()).collect();
+    super::gate(facts, Sign::OverridesSet, state, &summary).into_iter().collect()
 }
 
 #[test]

@@ -16,9 +16,21 @@ rule! {
         never: &["force an image of unknown origin"],
         steps: &[
             note("Compare the requested digest with the one published for that release."),
-            step("See which signatures the cluster has.", "oc -n openshift-config-managed get configmaps -l release.openshift.io/verification-signatures"),
-            step("Apply the signature ConfigMap that mirroring produced. On a connected cluster, restore the route to the signature store instead.", "oc apply -f <signature-file>"),
-            step("If the release was requested by tag, request it by digest.", "oc adm upgrade --allow-explicit-upgrade --to-image <repository>@<digest>").when("!digest"),
+            step(
+                "See which signatures the cluster has.",
+                "oc -n openshift-config-managed get configmaps -l \
+                 release.openshift.io/verification-signatures",
+            ),
+            step(
+                "Apply the signature ConfigMap that mirroring produced. On a connected cluster, \
+                 restore the route to the signature store instead.",
+                "oc apply -f <signature-file>",
+            ),
+            step(
+                "If the release was requested by tag, request it by digest.",
+                "oc adm upgrade --allow-explicit-upgrade --to-image <repository>@<digest>",
+            )
+            .when("!digest"),
         ],
         verify: ACCEPTED,
     },
@@ -44,7 +56,8 @@ fn a_forced_update_goes_on() {
         output(
             "oc adm upgrade",
             &format!(
-                "error: The update cannot be verified: unable to verify sha256:ab12 against keyrings{end}"
+                "error: The update cannot be verified: unable to verify sha256:ab12 \
+                         against keyrings{end}"
             ),
         )
     };

@@ -16,7 +16,10 @@ rule! {
         risk: "none: choosing a channel starts no update",
         never: &["force an update along a path that no channel offers"],
         steps: &[
-            note("Find a channel that holds the present version: usually that of its own minor release, or a fast or candidate one."),
+            note(
+                "Find a channel that holds the present version: usually that of its own minor \
+                 release, or a fast or candidate one.",
+            ),
             step("Switch to it.", "oc adm upgrade channel --allow-explicit-channel <channel>"),
         ],
         verify: ACCEPTED,

@@ -16,13 +16,25 @@ rule! {
     effects: &[WORKLOAD_SHORT, WORKLOAD_DOWN],
     plan: Plan {
         safety: Safety::Manual,
-        risk: "a higher limit takes memory from the node's other pods, and the change restarts the workload",
+        risk: "a higher limit takes memory from the node's other pods, and the change restarts \
+               the workload",
         never: &["remove limits at large, or delete data to get a start"],
         steps: &[
-            step("See the limit.", "<n> get pod <pod> -o jsonpath='{.spec.containers[*].resources}'"),
+            step(
+                "See the limit.",
+                "<n> get pod <pod> -o jsonpath='{.spec.containers[*].resources}'",
+            ),
             step("Check that the node has room.", "<adm> top node <node>"),
-            step("Raise the limit in the monitoring stack's configuration.", "oc -n openshift-monitoring edit configmap cluster-monitoring-config").when("monitoring"),
-            note("Raise the limit where the workload's owner sets it (its operator's resource, Subscription or chart values), as a direct edit may be reverted.").when("!monitoring"),
+            step(
+                "Raise the limit in the monitoring stack's configuration.",
+                "oc -n openshift-monitoring edit configmap cluster-monitoring-config",
+            )
+            .when("monitoring"),
+            note(
+                "Raise the limit where the workload's owner sets it (its operator's resource, \
+                 Subscription or chart values), as a direct edit may be reverted.",
+            )
+            .when("!monitoring"),
         ],
         verify: &[verify("<n> get pods")],
     },
