@@ -14,8 +14,9 @@ fn invocations(line: &str) -> Vec<Vec<String>> {
     let arguments = commands.filter_map(|command| {
         let is_prefix = |word: &str| matches!(word, "$" | "oc" | "kubectl") || word.contains('=');
         let start = command.iter().position(|word| !is_prefix(word))?;
+        let has = |word: &str| command.iter().any(|other| other == word);
         let skipped = match command[start].as_str() {
-            "cargo" if command.contains(&"run".into()) => command.iter().position(|w| w == "--")?,
+            "cargo" if has("run") && !has("--example") => command.iter().position(|w| w == "--")?,
             program if program.rsplit('/').next() == Some("unstick") => start,
             _ => return None,
         };
