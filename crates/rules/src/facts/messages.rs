@@ -37,6 +37,13 @@ pub struct Message<'a> {
     pub echo: bool,
 }
 
+impl<'a> Message<'a> {
+    /// What a command printed, of which nothing more is known.
+    pub fn output(texts: Vec<&'a Text>, site: Site) -> Self {
+        Self { texts, speaker: Speaker::Output, site, age: Age::default(), time: None, echo: false }
+    }
+}
+
 pub fn gather<'a>(snapshot: &'a Snapshot, clock: Clock<'a>, wholesale: bool) -> Vec<Message<'a>> {
     let idle = snapshot
         .cluster_version

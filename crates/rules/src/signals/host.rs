@@ -5,10 +5,7 @@ use std::sync::Arc;
 use unstick_model::{Line, Snapshot, Voice};
 
 use super::{Pattern, Sign, Signal, hit::*, pattern};
-use crate::{
-    facts::{Message, Site, Speaker},
-    patience::Age,
-};
+use crate::facts::{Message, Site, Speaker};
 
 pub(super) const BRIDGE: &str = "br-ex";
 
@@ -73,14 +70,7 @@ pub(super) fn read_listings(snapshot: &Snapshot, first_message: usize) -> Vec<Si
             // Only OVN-Kubernetes, which makes these, needs the bridge.
             None => (Sign::BridgeMissing, lists("br-int").or_else(|| lists("ovn-k8s-mp0"))?),
         };
-        let message = Message {
-            texts: Vec::new(),
-            speaker: Speaker::Output,
-            site: Site::of(&context.about),
-            age: Age::default(),
-            time: None,
-            echo: false,
-        };
+        let message = Message::output(Vec::new(), Site::of(&context.about));
         Some(Signal::of(sign, &message, first_message + index, line.text.cite()))
     });
     signals.collect()

@@ -26,7 +26,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use hit::Hit;
 pub use scheduler::objects_of;
 pub use sign::Sign;
-use unstick_model::{Evidence, LogNeeds, Moment, Snapshot};
+use unstick_model::{Evidence, LogNeeds, Moment, Origin, Snapshot, Text};
 
 use crate::{
     facts::{Clock, Message, Site, Speaker},
@@ -181,8 +181,13 @@ pub fn log_needs() -> LogNeeds<'static> {
     LogNeeds { pod_phrases: &POD, host_phrases: &HOST }
 }
 
+/// A phrase alone is not enough: some are as short as `lookup `.
 pub fn recognises(text: &str) -> bool {
-    FINDER.is_match(&hit::plain(text)) || reporter::states_a_fault(text)
+    let gives_a_signal = || {
+        let text = Text::new(text.into(), Origin::default());
+        !in_message(&Message::output(vec![&text], Site::default()), 0).is_empty()
+    };
+    (FINDER.is_match(&hit::plain(text)) && gives_a_signal()) || reporter::states_a_fault(text)
 }
 
 /// Every signal in `messages`, repeats folded into one.
@@ -254,4 +259,10 @@ fn in_message(message: &Message, index: usize) -> Vec<Signal> {
         }
     }
     signals
+}
+
+#[test]
+fn everyday_words_are_not_recognised() {
+    assert!(recognises("dial tcp: lookup api.c1.example on 192.0.2.1:53: no such host"));
+    assert!(!recognises("A lookup table of F1 drivers, who are waiting on the lights."));
 }
