@@ -59,13 +59,13 @@ fn check(facts: &Facts) -> Vec<Draft> {
 #[test]
 fn an_updating_pool_is_normal_until_it_degrades() {
     use crate::testing::*;
-    let pool = |degraded| {
+    let pool = |degraded, machines| {
         format!(
             "{MOVING}$ oc get mcp\nNAME CONFIG UPDATED UPDATING DEGRADED MACHINECOUNT \
                      READYMACHINECOUNT UPDATEDMACHINECOUNT DEGRADEDMACHINECOUNT AGE\nworker \
-                     rendered-worker-1a False True {degraded} 3 1 1 0 9d\n"
+                     rendered-worker-1a False True {degraded} 3 1 1 {machines} 9d\n"
         )
     };
-    plays(&RULE, unstick_model::Role::Unexplained, &pool("True"));
-    quiet(&RULE, &pool("False"));
+    plays(&RULE, unstick_model::Role::Unexplained, &pool("True", 1));
+    quiet(&RULE, &pool("False", 0));
 }

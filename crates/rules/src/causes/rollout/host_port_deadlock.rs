@@ -110,3 +110,14 @@ fn fires_only_when_the_rollout_blocks_itself() {
     quiet(&RULE, &stuck("25%", "gate-5f6d8c7b9d-k7w2r 1/1 Terminating"));
     quiet(&RULE, &stuck("25%", "proxy-5f6d8c7b9d-k7w2r 1/1 Running"));
 }
+
+#[test]
+fn only_a_cordoned_node_that_could_take_the_pod_is_waited_for() {
+    use crate::testing::*;
+    let reason = "didn't have free ports for the requested pod ports, 1 node(s) were unschedulable";
+    let stuck = super::stuck(reason, "25%", "gate-5f6d8c7b9d-k7w2r 1/1 Running");
+    let cordoned =
+        |name| stuck.clone() + &nodes(&format!("{name} Ready,SchedulingDisabled worker"));
+    fires(&RULE, &cordoned("w1"), "shop/gate");
+    quiet(&RULE, &cordoned("w2"));
+}

@@ -3,7 +3,9 @@
 pub mod anti_affinity_deadlock;
 pub mod host_port_deadlock;
 
-use unstick_model::{Amount, Evidence, Pod, PodSpec, Workload, WorkloadId, compatible, placement};
+use unstick_model::{
+    Amount, Evidence, Node, Pod, PodSpec, Workload, WorkloadId, compatible, placement,
+};
 
 use crate::{
     facts::{node_of, workload_of},
@@ -78,11 +80,10 @@ pub fn unexplained<'a>(facts: &'a Facts, repels: impl Fn(&PodSpec) -> bool) -> V
     let refused =
         silent.map(|id| Refused::new(facts, Group { key: Some(id), signals: Vec::new() }));
     let has_no_room = |refused: &Refused| {
-        let nodes = facts.nodes_where(|node| {
-            refused
-                .deployment
-                .is_some_and(|d| placement::is_eligible(&d.template, node) != Some(false))
-        });
+        let nodes = refused
+            .deployment
+            .map(|d| placement::eligible_nodes(facts.snapshot, &d.template))
+            .unwrap_or_default();
         let waited = refused.pending.is_some_and(|pod| {
             pod.node.is_none() && !facts.trouble_age(pod).is_under(patience::POD)
         });
@@ -128,7 +129,19 @@ impl<'a> Refused<'a> {
     pub fn awaits_a_node(&self, facts: &Facts) -> bool {
         let with_ours =
             |out: &Signal| self.group.signals.iter().any(|signal| signal.message == out.message);
+        let out = facts.nodes_where(|node| node.is_cordoned() || node.is_ready() == Some(false));
+        let spec = self.pending.filter(|pod| pod.whole).map(|pod| &pod.spec);
+        // The scheduler looks at a cordon first, so it also counts nodes that would never do.
+        let would_do = |node: &&Node| {
+            spec.is_none_or(|spec| placement::is_eligible(spec, node) != Some(false))
+                && !self
+                    .old
+                    .iter()
+                    .chain(&self.placed)
+                    .any(|pod| pod.is_serving() && pod.node.as_ref() == Some(&node.name))
+        };
         facts.signals(Sign::CandidateNodeOut).any(with_ours)
+            && (out.is_empty() || out.iter().any(would_do))
     }
 
     /// An old pod is on its way out, or has just gone, so the refusal is about to be out of date.

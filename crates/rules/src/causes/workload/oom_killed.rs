@@ -61,6 +61,11 @@ fn check(facts: &Facts) -> Vec<Draft> {
             .filter(|c| !c.name.is_empty())
             .map_or("a container".into(), |c| format!("container {}", c.name));
         let at = limit.map(|limit| format!(" at its limit of {}", limit.value)).unwrap_or_default();
+        let is_down = pods.iter().any(|pod| pod.status.is_some() || pod.ready == Some(false))
+            || container.is_some_and(|container| {
+                container.reason.is_some() || container.ready == Some(false)
+            })
+            || facts.signals(Sign::CrashLoop).any(|signal| signal.site.workload == group.key);
         let in_monitoring = group
             .key
             .as_ref()
@@ -74,10 +79,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
             .seen_in(facts, pods.iter().copied())
             .with("pod", pod.map(|pod| &*pod.name))
             .flag("monitoring", in_monitoring)
-            .possible_if(
-                group.key.is_none(),
-                "Whose container it is, and whether it recurs, is not shown.",
-            )
+            .possible_if(!is_down, "Whether that recurs, or was once and long ago, is not shown.")
     });
     drafts.collect()
 }
