@@ -48,7 +48,8 @@ fn gate(facts: &Facts, sign: Sign, state: Vec<Evidence>, summary: &str) -> Optio
         .seen(state)
         .possible_if(unseen && !refused, "Whether one was requested is not shown.")
         .with("target", requested(facts));
-    Some(draft.standing_if(!refused && !(unseen && applies), Standing::Forecast))
+    let may_block = refused || (unseen && applies);
+    Some(draft.standing_if(!may_block, Standing::Forecast))
 }
 
 fn requested<'a>(facts: &'a Facts) -> Option<&'a str> {
