@@ -126,6 +126,8 @@ impl Disguise {
                     text.replace(word, &format!("\x1b[01;31m\x1b[K{word}\x1b[m\x1b[K"))
                 })
             }
+            // A line that ends at the width by chance cannot be told from a broken one.
+            Self::HardWrap(width) if text.lines().any(|line| fills(line, width)) => text.into(),
             Self::HardWrap(width) => each_line(&|line| wrapped(line, width)),
             Self::Crlf => text.replace('\n', "\r\n"),
             Self::NonBreakingSpaces => text.replace("  ", "\u{a0} ").replace(": ", ":\u{a0}"),
@@ -149,6 +151,10 @@ fn fenced(text: &str, open: &str, close: &str) -> String {
     let mut fences = [open, close].into_iter().cycle();
     let lines = text.lines().map(|line| if is_fence(line) { fences.next().unwrap() } else { line });
     lines.flat_map(|line| [line, "\n"]).collect()
+}
+
+fn fills(line: &str, width: usize) -> bool {
+    !line.is_empty() && line.chars().count().is_multiple_of(width)
 }
 
 /// Colour takes no room on a terminal.

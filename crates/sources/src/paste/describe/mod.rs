@@ -100,7 +100,13 @@ fn starts_description(reader: &Reader, rows: &[Row]) -> bool {
         return false;
     }
     let was_asked = reader.command.verb == Verb::Describe || reader.describing;
-    let is_remark = key.contains(' ') && !reader.attached && look::is_sentence(body);
+    let is_yaml = key.starts_with(char::is_lowercase) && look::is_section(body);
+    let is_remark = key.contains(' ')
+        && !reader.attached
+        && (look::is_sentence(body) || !outline::is_title(key));
+    if is_yaml {
+        return false;
+    }
     let next = rows[1..].iter().take(2).find(|row| !row.is_blank()).map_or("", Row::body);
     let opens = match key {
         "Name" => is_name(value),

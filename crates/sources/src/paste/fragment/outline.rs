@@ -113,13 +113,36 @@ pub fn parse(rows: &[Row], style: Style) -> Outline {
     outline
 }
 
-/// `Annotations:  key: value` is two entries on one line.
+/// `key: {a: 1, b: 2}` and `Annotations:  key: value` are several entries on one line.
 fn push(entries: &mut Vec<Entry>, entry: Entry) {
+    if let Some(pairs) = inline_map(entry.words()) {
+        let child = |(key, value)| Entry {
+            indent: entry.indent + 2,
+            key,
+            value: Some(value),
+            rows: entry.rows.clone(),
+            ..Entry::default()
+        };
+        let children: Vec<_> = pairs.into_iter().map(child).collect();
+        entries.push(Entry { value: None, ..entry });
+        return entries.extend(children);
+    }
     let first = look::split_key(entry.words()).filter(|_| entry.key == "Annotations");
     let Some((key, value)) = first else { return entries.push(entry) };
     let (key, value) = (key.to_owned(), Some(value.to_owned()));
     let child = Entry { indent: entry.indent + 2, key, value, ..entry.clone() };
     entries.extend([Entry { value: None, ..entry }, child]);
+}
+
+/// The pairs of a map of scalars that is written on one line.
+fn inline_map(text: &str) -> Option<Vec<(String, String)>> {
+    let inside =
+        text.strip_prefix('{')?.strip_suffix('}').filter(|inside| !inside.contains(['{', '[']))?;
+    let pair = |text: &str| {
+        let (key, value) = look::split_key(text.trim())?;
+        Some((key.into(), value.trim_matches(['"', '\'']).into()))
+    };
+    inside.split(',').map(pair).collect()
 }
 
 fn entry(rows: &[Row], at: usize, style: Style, after_blank: bool) -> Option<Entry> {
@@ -157,7 +180,7 @@ fn entry(rows: &[Row], at: usize, style: Style, after_blank: bool) -> Option<Ent
     Some(Entry { indent, dash, key: key.into(), value, rows: at..at + taken, after_gap: false })
 }
 
-fn is_title(key: &str) -> bool {
+pub fn is_title(key: &str) -> bool {
     key.split(' ').all(|word| word.starts_with(char::is_uppercase))
 }
 

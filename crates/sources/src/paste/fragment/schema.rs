@@ -32,6 +32,10 @@ const POD_SPEC: &[Branch] = &[
     ("securityContext", ""),
     ("tolerations[]", "effect key operator value tolerationSeconds"),
     ("affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[]", "topologyKey"),
+    (
+        "affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[].labelSelector.matchLabels",
+        "*",
+    ),
     ("volumes[]", "name"),
     ("volumes[].persistentVolumeClaim", "claimName"),
 ];

@@ -98,7 +98,7 @@ fn tally(lines: &[Row], widths: &[usize], limits: &[usize]) -> BTreeMap<usize, T
         let ends_like = |at: usize| widths[at] == width && ending(&lines[at].text) == ending(line);
         let is_listed = ends_like(at + 1) || at.checked_sub(1).is_some_and(ends_like);
         let pair = || Pair::new(&lines[start].text, line, next, tally.margin);
-        if is_listed || line.ends_with('.') || !pair().is_surely_one_line() {
+        if is_listed || ends_sentence(line) || !pair().is_surely_one_line() {
             continue;
         }
         if width == limit {
@@ -129,6 +129,10 @@ impl Tally {
         let goes_on = !Pair::new(line, line, next, self.margin).is_surely_two_lines();
         (goes_on && next[..start].chars().all(is_margin)).then(|| &next[start..])
     }
+}
+
+fn ends_sentence(line: &str) -> bool {
+    line.strip_suffix('.').is_some_and(|before| !before.ends_with(char::is_numeric))
 }
 
 fn ending(line: &str) -> Vec<u8> {
