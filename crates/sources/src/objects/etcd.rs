@@ -7,7 +7,7 @@ use super::field::Field;
 /// Whether `root` was output of `member list`, `endpoint health`, `endpoint status` or
 /// `alarm list`. The `{}` of an empty alarm list has no shape, so it takes `expect_alarms`.
 pub fn read(root: Field, expect_alarms: bool, etcd: &mut Etcd) -> bool {
-    let members = root.get("members").list(member);
+    let members = root.get("members").or(root).list(member);
     let endpoints = root.list(|row| health(row).or_else(|| status(row)));
     let only_header = root.at("header.cluster_id").exists() && root.entries().count() == 1;
     let alarms = root.get("alarms").list(alarm);

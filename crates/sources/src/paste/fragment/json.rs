@@ -61,7 +61,8 @@ fn read_documents(
     let query = Query::of(&reader.command).unwrap_or_default();
     for document in documents {
         let first = document.items().first().unwrap_or(document);
-        let is_object = first.get("metadata").is_some() && query.base.is_empty();
+        let is_object = (first.get("metadata").is_some() && query.base.is_empty())
+            || first.get("peerURLs").is_some();
         let is_fragment = !is_object
             && first.get("items").is_none()
             && about.kind.as_deref().is_some_and(|kind| kind != "Event");
@@ -73,6 +74,17 @@ fn read_documents(
             {
                 reader.skip(&rows[0], super::UNNAMED);
             }
+            continue;
+        }
+        // One program may print several parts of an object; a condition shows by its shape.
+        if ["type", "status"]
+            .iter()
+            .all(|key| document.get(key).is_some_and(|v| v.as_str().is_some()))
+            && about.name.is_some()
+        {
+            let conditions =
+                Query { base: vec!["status".into(), "conditions".into()], ..Query::default() };
+            read_pieces(reader, pieces_of(document, &conditions, source), &about, false);
             continue;
         }
         // A list that the query built has an object in each item.

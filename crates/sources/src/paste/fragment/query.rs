@@ -12,6 +12,8 @@ pub struct Query {
     pub fields: Vec<(Option<String>, Path)>,
     /// The `type` and the `status` by which conditions were selected.
     pub selected: Vec<(&'static str, String)>,
+    /// Of custom columns, the `type` of the condition that each is from.
+    pub column_types: Vec<Option<String>>,
 }
 
 impl Query {
@@ -41,6 +43,8 @@ impl Query {
         for (label, path) in columns.split(',').filter_map(|column| column.split_once(':')) {
             let path = format!(".{}", path.trim_start_matches(['{', '.']));
             self.fields.push((Some(label.into()), read_path(&path).0));
+            let mut types = selections(&path).into_iter().filter(|(key, _)| *key == "type");
+            self.column_types.push(types.next().map(|(_, kind)| kind));
         }
     }
 

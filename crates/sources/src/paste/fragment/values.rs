@@ -34,30 +34,52 @@ pub fn read(reader: &mut Reader, rows: &[Row]) -> Option<usize> {
         return Some(1);
     }
     let is_first = about.name.is_some() && !reader.has_output;
-    let (mut values, used) = match query.fields.len() {
+    let (values, used) = match query.fields.len() {
         0 => lone_value(&query.base, rows).filter(|_| about.name.is_some())?,
         count => (columns(&query, body).map(|values| (values, 1)))
             .or_else(|| Some((one_to_a_row(&query, rows).filter(|_| is_first)?, count)))?,
     };
-    complete_condition(&query, &mut values);
     let origin = reader.origin(&rows[..used]);
     let origin_of = |_| origin.clone();
-    let pieces = values.iter().flat_map(|(path, value)| {
-        let node = document(value).unwrap_or(Node::new(Value::Scalar(value.into()), 1, "\n"));
-        pieces_at(path, &node, Source::Rewritten(&origin_of))
-    });
-    read_pieces(reader, pieces.collect(), &about, false);
+    for values in by_condition(&query, values) {
+        let pieces = values.iter().flat_map(|(path, value)| {
+            let node = document(value).unwrap_or(Node::new(Value::Scalar(value.into()), 1, "\n"));
+            pieces_at(path, &node, Source::Rewritten(&origin_of))
+        });
+        read_pieces(reader, pieces.collect(), &about, false);
+    }
     Some(used)
 }
 
+/// The values of a row, once for each condition that its columns select.
+fn by_condition(query: &Query, mut values: Values) -> Vec<Values> {
+    let mut types: Vec<_> = query.column_types.iter().flatten().collect();
+    types.dedup();
+    if types.len() < 2 {
+        values.retain(|(_, value)| !value.is_empty());
+        complete_condition(&query.selected, &mut values);
+        return vec![values];
+    }
+    let of_type = |kind: &String| {
+        let columns = values.iter().zip(&query.column_types);
+        let own = columns.filter(|((_, value), of)| {
+            !value.is_empty() && of.as_ref().is_none_or(|of| of == kind)
+        });
+        let mut values = own.map(|(value, _)| value.clone()).collect();
+        complete_condition(&[("type", kind.clone())], &mut values);
+        values
+    };
+    types.into_iter().map(of_type).collect()
+}
+
 /// Adds what the selection shows of a condition, and puts its type last, where a condition ends.
-fn complete_condition(query: &Query, values: &mut Values) {
+fn complete_condition(selected: &[(&str, String)], values: &mut Values) {
     let in_condition =
         |path: &&Path| path.iter().rev().nth(1).is_some_and(|key| key == "conditions");
     let Some(sibling) = values.iter().map(|(path, _)| path).find(in_condition).cloned() else {
         return;
     };
-    for (key, value) in &query.selected {
+    for (key, value) in selected {
         let path = [&sibling[..sibling.len() - 1], &[(*key).into()]].concat();
         if values.iter().all(|(known, _)| *known != path) {
             values.push((path, value.clone()));
@@ -106,7 +128,7 @@ fn one_to_a_row(query: &Query, rows: &[Row]) -> Option<Values> {
     query.fields.iter().zip(rows.get(..query.fields.len())?).map(value).collect()
 }
 
-/// One value for each field; the last may be a message.
+/// One value for each field, empty where it is unset; the last may be a message.
 fn columns(query: &Query, row: &str) -> Option<Values> {
     let mut rest = row.trim_matches('"');
     let mut values = Vec::new();
@@ -130,9 +152,9 @@ fn columns(query: &Query, row: &str) -> Option<Values> {
         if !fits {
             return None;
         }
-        if !is_placeholder(value) && !matches!(value, "" | "null") {
-            values.push((query.path_of(field), value.into()));
-        }
+        let shown = !is_placeholder(value) && value != "null";
+        values.push((query.path_of(field), if shown { value.into() } else { String::new() }));
     }
-    (rest.is_empty() && !values.is_empty()).then_some(values)
+    (rest.is_empty() && values.iter().any(|(_, value): &(_, String)| !value.is_empty()))
+        .then_some(values)
 }
