@@ -179,6 +179,16 @@ impl<'a> Reader<'a> {
         (self.has_output, self.attached, self.describing) = (false, false, false);
     }
 
+    /// Takes output that no command or name has claimed to be about an object of `kind`.
+    pub fn assume_subject(&mut self, kind: Option<&str>) {
+        if self.subject.kind.is_none()
+            && let Some(kind) = kind
+        {
+            self.subject.name = command::kinds::only_name(kind).map(Into::into);
+            self.subject.kind = Some(kind.into());
+        }
+    }
+
     pub fn ran(&self, words: &str) -> bool {
         self.command.text.as_ref().is_some_and(|text| text.contains(words))
     }

@@ -18,12 +18,14 @@ fn findings(bytes: &[u8]) -> String {
 
 #[test]
 fn each_disguise_leaves_the_findings_of_each_case() {
+    let mut differing = Vec::new();
     for (name, report) in cases() {
         let clean = findings(report.as_bytes());
-        for disguise in EACH {
-            assert_eq!(findings(disguise.put_on(&report).as_bytes()), clean, "{name} {disguise:?}");
-        }
+        let differs = |disguise: &&Disguise| findings(disguise.put_on(&report).as_bytes()) != clean;
+        differing
+            .extend(EACH.iter().filter(differs).map(|disguise| format!("{name} {disguise:?}")));
     }
+    assert!(differing.is_empty(), "{differing:#?}");
 }
 
 #[test]

@@ -129,9 +129,8 @@ fn names_object(reader: &Reader, entries: &[Entry], at: usize) -> bool {
     key(0) == "Name"
         && entries[at].indent <= entries[0].indent + 1
         && match (key(1), key(2)) {
-            ("Optional" | "Resource" | "Version", _) | ("Namespace", "Resource" | "Unmanaged") => {
-                false
-            }
+            ("Optional" | "Resource" | "Version", _)
+            | ("Namespace", "Resource" | "Unmanaged" | "Port") => false,
             ("Namespace" | "Roles" | "Labels" | "Kind", _) => true,
             _ => is_grepped || at == 0,
         }

@@ -4,7 +4,7 @@ use super::{
     deliver::deliver,
     outline::Entry,
     query::Query,
-    {Piece, path_to, read_lenient, read_pieces, subject},
+    {Piece, path_to, read_lenient, read_pieces, subject, told_by},
 };
 use crate::{
     Error,
@@ -57,6 +57,9 @@ fn read_documents(
     rows: &[Row],
     cut: bool,
 ) {
+    let first = documents.first().map(|document| document.items().first().unwrap_or(document));
+    let told = first.and_then(|condition| told_by(condition.get("type")?.as_str()?));
+    reader.assume_subject(told);
     let about = subject(reader);
     let query = Query::of(&reader.command).unwrap_or_default();
     for document in documents {

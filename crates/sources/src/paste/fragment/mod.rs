@@ -122,7 +122,8 @@ fn is_surely_whole(reader: &Reader, document: &Node) -> bool {
 
 /// The object that the command printed. Output of `logs` or `exec` is not the pod that it names.
 fn subject(reader: &Reader) -> About {
-    match reader.command.verb == Verb::Get || reader.command.verb == Verb::Describe {
+    let is_assumed = reader.command.text.is_none() && !reader.describing;
+    match is_assumed || matches!(reader.command.verb, Verb::Get | Verb::Describe) {
         true => reader.subject.clone(),
         false => About::default(),
     }

@@ -137,7 +137,12 @@ fn branches(kind: &str) -> &'static [Branch] {
             ("status", "currentHealthy desiredHealthy disruptionsAllowed expectedPods"),
         ],
         "Proxy" => &[("spec.trustedCA", "name")],
-        "VolumeAttachment" => &[("spec", "nodeName"), ("status", "attached")],
+        "VolumeAttachment" => &[
+            ("spec", "nodeName"),
+            ("spec.source", "persistentVolumeName"),
+            ("status", "attached"),
+            ("status.attachError", "message time"),
+        ],
         _ if crate::kinds::static_pod_operator(kind).is_some() => STATIC_PODS,
         _ => &[],
     }

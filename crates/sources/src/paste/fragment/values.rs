@@ -24,7 +24,7 @@ type Values = Vec<(Path, String)>;
 pub fn read(reader: &mut Reader, rows: &[Row]) -> Option<usize> {
     let body = rows[0].body();
     let is_error = ERRORS.iter().any(|error| body.starts_with(error));
-    if reader.command.verb != Verb::Get || is_error || !(reader.attached || reader.fenced) {
+    if reader.command.verb != Verb::Get || is_error || reader.has_output && !reader.attached {
         return None;
     }
     let (query, about) = (Query::of(&reader.command)?, subject(reader));

@@ -9,7 +9,7 @@ use super::{
 use crate::paste::{
     command::{
         Verb,
-        kinds::{is_namespaced, kind_or_word, only_name},
+        kinds::{is_namespaced, kind_or_word},
     },
     facts::{self, flag},
     fragment,
@@ -80,12 +80,7 @@ fn add_condition(reader: &mut Reader, row: &Entry) -> Option<()> {
         |column| spelled_date(row.cells.get(column)?).filter(|at| *at > Timestamp::UNIX_EPOCH);
     let since = date("LASTTRANSITIONTIME");
     since.into_iter().chain(date("LASTHEARTBEATTIME")).for_each(|at| reader.snapshot.saw_time(at));
-    if reader.subject.kind.is_none()
-        && let Some(kind) = fragment::told_by(row.cells.get("TYPE")?)
-    {
-        (reader.subject.kind, reader.subject.name) =
-            (Some(kind.into()), only_name(kind).map(Into::into));
-    }
+    reader.assume_subject(fragment::told_by(row.cells.get("TYPE")?));
     let About { kind: Some(kind), name: Some(name), namespace, .. } = &reader.subject else {
         return None;
     };

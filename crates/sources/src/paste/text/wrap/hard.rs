@@ -98,7 +98,9 @@ fn tally(lines: &[Row], widths: &[usize], limits: &[usize]) -> BTreeMap<usize, T
         let ends_like = |at: usize| widths[at] == width && ending(&lines[at].text) == ending(line);
         let is_listed = ends_like(at + 1) || at.checked_sub(1).is_some_and(ends_like);
         let pair = || Pair::new(&lines[start].text, line, next, tally.margin);
-        if is_listed || ends_sentence(line) || !pair().is_surely_one_line() {
+        // The tools that pad a label's colon wrap their own lines, between words.
+        let wraps_itself = line.contains("  : ");
+        if is_listed || wraps_itself || ends_sentence(line) || !pair().is_surely_one_line() {
             continue;
         }
         if width == limit {
