@@ -67,7 +67,11 @@ pub(super) const PATTERNS: &[Pattern] = &[
     pattern(Sign::OperatorIncompatible, &["IncompatibleOperatorsInstalled"]),
     pattern(
         Sign::OperatorIncompatible,
-        &[" is incompatible with OpenShift", " is not compatible with OpenShift"],
+        &[
+            " is incompatible with OpenShift",
+            " is not compatible with OpenShift",
+            " has invalid olm.maxOpenShiftVersion",
+        ],
     )
     .read(|hit, signal| Some(signal.named(Some(last_word(hit.before))))),
     pattern(Sign::OperatorIncompatible, &["maximum supported OCP version for "])

@@ -8,9 +8,16 @@ use crate::facts::Site;
 pub(super) const PATTERNS: &[Pattern] = &[
     pattern(Sign::NodeNotReady, &["Kubelet stopped posting node status"])
         .read(|hit, signal| (!hit.before.contains(" not ready since")).then_some(signal)),
-    pattern(Sign::KubeletFailing, &["ailed to run Kubelet: ", "ailed to parse kubelet flag: "])
-        .read(|hit, signal| Some(signal.detailed(Some(clause(hit.after)))))
-        .in_host_logs(),
+    pattern(
+        Sign::KubeletFailing,
+        &[
+            "ailed to run Kubelet: ",
+            "ailed to parse kubelet flag: ",
+            "ailed to validate kubelet configuration",
+        ],
+    )
+    .read(|hit, signal| Some(signal.detailed(Some(clause(hit.after)))))
+    .in_host_logs(),
     pattern(
         Sign::KubeletFailing,
         &["kubelet.service: Failed with result", "kubelet.service: Main process exited"],
@@ -34,6 +41,7 @@ pub(super) const PATTERNS: &[Pattern] = &[
             "had condition: [DiskPressure]",
             "low on resource: ephemeral-storage",
             "low on resource: inodes",
+            "Insufficient free disk space on the node",
             "low on resource: [DiskPressure]",
             "ttempting to reclaim ephemeral-storage",
             "ailed to garbage collect required amount of images",

@@ -18,6 +18,7 @@ pub(super) const PATTERNS: &[Pattern] = &[
         Sign::PluginDown,
         &[
             "failed to send CNI request",
+            "CmdAdd (shim): timed out waiting",
             "readinessindicatorfile",
             "ReadinessIndicatorFile",
             "/run/flannel/subnet.env: no such file",

@@ -12,7 +12,7 @@ pub(super) const PATTERNS: &[Pattern] = &[
 ];
 
 const PORTS: &str = "didn't have free ports";
-const ANTI_AFFINITY: &[&str] = &["anti-affinity"];
+const ANTI_AFFINITY: &[&str] = &["anti-affinity rules"];
 const SHORTAGE: &[&str] = &["Insufficient ", "Too many pods"];
 /// The node would do, were it in service.
 const OUT_OF_SERVICE: &[&str] = &[
@@ -28,6 +28,8 @@ const EXCLUSIONS: &[(&str, &str)] = &[
     ("node affinity", "its node selector or affinity"),
     ("NodeAffinity", "its node selector or affinity"),
     ("pod affinity rules", "its pod affinity"),
+    ("pod affinity/anti-affinity", "its pod affinity or anti-affinity"),
+    ("available persistent volumes to bind", "its need of a free volume"),
     ("topology spread", "its topology spread"),
     ("taint", "a taint that it does not tolerate"),
 ];
@@ -65,6 +67,7 @@ fn refusal(hit: &Hit, signal: Signal) -> Vec<Signal> {
         found.dedup();
         if !found.is_empty() {
             let counts = total.map(|total| (total, total));
+            let signal = signal.named(reasons.contains("taint(s)").then_some("unnamed taint"));
             signals.push(Signal { counts, ..signal.detailed(Some(&found.join(", or by "))) });
         }
     }

@@ -8,7 +8,7 @@ pub enum Sign {
     AntiAffinity,
     /// `detail`: the resource.
     Insufficient,
-    /// `detail`: what excludes the nodes.
+    /// `detail`: what excludes the nodes; `name`: set if that is a taint with no key given.
     NoMatchingNode,
     /// A node that might take the pod is cordoned or not ready.
     CandidateNodeOut,

@@ -5,7 +5,11 @@ use super::{Pattern, Sign, hit::*, pattern};
 pub(super) const PATTERNS: &[Pattern] = &[
     pattern(
         Sign::AttachFailed,
-        &["Multi-Attach error for volume ", "AttachVolume.Attach failed for volume "],
+        &[
+            "Multi-Attach error for volume ",
+            "Waiting for detach for volume ",
+            "AttachVolume.Attach failed for volume ",
+        ],
     )
     .read(|hit, signal| {
         Some(signal.named(word(hit.after)).detailed(word_after(hit.after, "used by pod(s) ")))

@@ -60,11 +60,12 @@ fn check(facts: &Facts) -> Vec<Draft> {
             s.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(", ")
         });
         // Newer schedulers do not name the taint, which may be that of a node that is down.
-        let node_is_out = !facts.nodes_where(|node| node.is_ready() == Some(false)).is_empty();
+        let node_is_out = !facts.nodes_where(|node| node.is_ready() == Some(false)).is_empty()
+            || (refused.group.name().is_some() && facts.snapshot.nodes.is_empty());
         draft(facts, refused, refused.group.detail().unwrap_or_default())
             .saying(labels.map(|labels| format!("It selects {labels}.")))
             .citing(selector.map(|selector| selector.cite()))
-            .possible_if(node_is_out, "The node that it needs may be the one that is down.")
+            .possible_if(node_is_out, "The node that it needs may be one that is down.")
     });
     let repelled = rollout::refused(facts, Sign::AntiAffinity);
     let repelled = repelled.iter().filter(|refused| {
@@ -133,6 +134,8 @@ fn a_node_left_with_another_reason_is_the_one_that_counts() {
         )
     };
     fires(&RULE, &refused("had untolerated taint {dedicated: gpu}"), "node selector");
+    let unnamed = fires(&RULE, &refused("had untolerated taint(s)"), "taint");
+    assert_eq!(unnamed.confidence, unstick_model::Confidence::Possible);
     quiet(&RULE, &refused("were unschedulable"));
     quiet(&RULE, &refused("had untolerated taint {node.kubernetes.io/unreachable: }"));
 }
