@@ -17,7 +17,7 @@ rule! {
         steps: &[
             step(
                 "See which constraint would admit the pod.",
-                "<n> get <kind> <workload> -o yaml | oc adm policy scc-subject-review -f -",
+                "<n> get <kind> <workload> -o yaml | <n> adm policy scc-subject-review -f -",
             )
             .when("!level !wrong"),
             step(

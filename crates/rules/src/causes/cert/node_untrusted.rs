@@ -32,9 +32,10 @@ rule! {
             .when("!self-signed"),
             step(
                 "On a control plane node, see whether the API server's bundle has that issuer.",
-                "ssh core@<control-plane-node> sudo grep -rl BEGIN \
-                 /etc/kubernetes/static-pod-resources --include=ca-bundle.crt | grep \
-                 kubelet-serving-ca",
+                "ssh core@<control-plane-node> sudo cat \
+                 /etc/kubernetes/static-pod-resources/kube-apiserver-pod-<revision>/configmaps/\
+                 kubelet-serving-ca/ca-bundle.crt | openssl crl2pkcs7 -nocrl -certfile \
+                 /dev/stdin | openssl pkcs7 -print_certs -noout",
             )
             .when("openshift !self-signed"),
             note(
@@ -48,7 +49,12 @@ rule! {
             )
             .when("!openshift"),
             step(
-                "Only then restart the kubelet, and approve the serving request that it makes.",
+                "Only if the kubelet's is the stale side, move its serving certificate aside.",
+                "<ssh> mv /var/lib/kubelet/pki/kubelet-server-current.pem /var/tmp/",
+            )
+            .when("!self-signed"),
+            step(
+                "Then restart the kubelet, and approve the serving request that it makes.",
                 "<ssh> systemctl restart kubelet",
             ),
         ],

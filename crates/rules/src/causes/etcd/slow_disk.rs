@@ -29,7 +29,8 @@ rule! {
                  move it away.",
             ),
             note(
-                "Give etcd a faster or a dedicated disk: 99 of 100 syncs should take under 10 ms.",
+                "Give etcd a faster or a dedicated disk: 99 of 100 syncs should take under 10 \
+                 ms, by the metric etcd_disk_wal_fsync_duration_seconds.",
             ),
         ],
         verify: &[

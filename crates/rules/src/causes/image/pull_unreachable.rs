@@ -16,8 +16,8 @@ rule! {
         never: &["mark a registry insecure"],
         steps: &[
             step(
-                "See at which stage the node's connection fails: name, route, proxy or \
-                 certificate.",
+                "See at which stage the node's connection fails: name, route or certificate. If \
+                 the cluster has a proxy, add it with --proxy.",
                 "<on-node> curl -v --max-time 20 https://<registry>/v2/",
             ),
             MIRRORS,

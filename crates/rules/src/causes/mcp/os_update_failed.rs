@@ -25,8 +25,8 @@ rule! {
             ),
             step("Check for room.", "<on-node> df -h /boot /sysroot"),
             step(
-                "Remove the package or override that is in the way, or free space. The daemon \
-                 retries by itself.",
+                "Remove the layered package that is in the way (for an override, use rpm-ostree \
+                 override reset), or free space. The daemon retries by itself.",
                 "<on-node> rpm-ostree uninstall <package>",
             ),
         ],

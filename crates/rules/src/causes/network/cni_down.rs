@@ -45,7 +45,7 @@ rule! {
                 "<oc> get pods -A -o wide --field-selector spec.nodeName=<node>",
             )
             .when("api !pod"),
-            step("Read why it stopped.", "<n> logs <pod> --all-containers --previous --tail=40")
+            step("Read why it stopped.", "<n> logs <pod> --all-containers --prefix --tail=40")
                 .when("api"),
             step(
                 "Find the plugin's containers, and read the one that has exited with crictl logs.",
@@ -77,7 +77,7 @@ rule! {
             "<ssh> journalctl -b -u ovs-configuration -n 100 --no-pager",
         )
         .when("ovn"),
-        step("Says why the plugin stops.", "<n> logs <pod> --all-containers --previous --tail=40")
+        step("Says why the plugin stops.", "<n> logs <pod> --all-containers --prefix --tail=40")
             .when("api pod"),
         step(
             "Shows the plugin's pod on that node.",

@@ -27,7 +27,11 @@ rule! {
             ),
             step("Find what fills it.", "<ssh> du -xh --max-depth=3 --threshold=2G /var"),
             note("Stop whatever keeps writing: usually one pod's log or emptyDir."),
-            step("Remove the images that no container uses.", "<ssh> crictl rmi --prune"),
+            step(
+                "Remove large images that no container uses, one by one: an older crictl's \
+                 --prune also takes pinned ones.",
+                "<ssh> crictl rmi <image-id>",
+            ),
             note("If that is not enough, grow the disk."),
         ],
         verify: &[verify("<oc> describe node <node> | grep DiskPressure")],

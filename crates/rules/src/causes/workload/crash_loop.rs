@@ -25,7 +25,7 @@ rule! {
         steps: &[
             step(
                 "Save the log of the run that failed, and read its end.",
-                "<n> logs <pod> --all-containers --previous > <pod>.log",
+                "<n> logs <pod> --all-containers --prefix > <pod>.log",
             ),
             step("See how it ended, and whether a probe killed it.", "<n> describe pod <pod>"),
             note("Mend what the log names, or take a release that fixes it."),
@@ -35,7 +35,7 @@ rule! {
     next: &[
         step(
             "Says why the container exits.",
-            "<n> logs <pod> --all-containers --previous --tail=40",
+            "<n> logs <pod> --all-containers --prefix --tail=40",
         )
         .when("!fatal"),
         step(
