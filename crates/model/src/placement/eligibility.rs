@@ -3,7 +3,7 @@
 use super::{Doubt, Fit, Obstacle};
 use crate::{Node, PodSpec, Requirement, Snapshot, Taint};
 
-const CORDON_TAINT: &str = "node.kubernetes.io/unschedulable";
+pub const CORDON_TAINT: &str = "node.kubernetes.io/unschedulable";
 /// The prefix of the taints that mirror a node's state, and go when it recovers.
 const STATE_TAINTS: &str = "node.kubernetes.io/";
 const READINESS_TAINTS: [&str; 2] =

@@ -19,7 +19,7 @@ mod tests;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-pub use eligibility::{eligible_nodes, is_eligible};
+pub use eligibility::{CORDON_TAINT, eligible_nodes, is_eligible};
 pub use fit::{Doubt, Fit, Obstacle, Prospects};
 
 use crate::{Budget, Labels, Node, Pod, PodSpec, Snapshot, Workload, compatible, words};

@@ -12,14 +12,12 @@ use messages::is_starting;
 pub use messages::{Message, Speaker, is_red, is_settled};
 pub use pace::{Pace, is_degraded};
 pub use site::{Site, is_address, node_of, workload_of};
-use unstick_model::{Client, Node, Pod, SignedDuration, Snapshot, Voice, WorkloadId};
+use unstick_model::{Client, Node, Pod, SignedDuration, Snapshot, Voice, WorkloadId, placement};
 
 use crate::{
     patience::{self, Age},
     signals::{self, Sign, Signal},
 };
-
-const CORDON_TAINT: &str = "node.kubernetes.io/unschedulable";
 
 pub struct Facts<'a> {
     pub snapshot: &'a Snapshot,
@@ -89,7 +87,7 @@ impl<'a> Facts<'a> {
     }
 
     pub fn cordon_age(&self, node: &Node) -> Age {
-        let taint = node.taints.iter().find(|taint| taint.key == CORDON_TAINT);
+        let taint = node.taints.iter().find(|taint| taint.key == placement::CORDON_TAINT);
         self.clock.age(taint.and_then(|taint| taint.added))
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use unstick_model::{Moment, Pool, Workload, value, words};
+use unstick_model::{Moment, Pool, Workload, placement, value, words};
 
 use super::Facts;
 use crate::{
@@ -141,7 +141,7 @@ impl Facts<'_> {
         let recent = |moment| self.clock.age(moment).is_under(patience::RECENT);
         let steps = ["Cordon", "Reboot", "NodeNotSchedulable"];
         let mut cordons = (self.snapshot.nodes.iter().flat_map(|node| &node.taints))
-            .filter(|taint| taint.key == super::CORDON_TAINT);
+            .filter(|taint| taint.key == placement::CORDON_TAINT);
         let mut reboots = self.snapshot.nodes.iter().filter_map(|node| node.condition("Ready"));
         cordons.any(|taint| recent(taint.added))
             || reboots.any(|ready| recent(ready.since))

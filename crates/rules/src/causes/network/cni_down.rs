@@ -17,7 +17,6 @@ rule! {
     patience: Patience::Routine(patience::POD),
     effects: &[PODS_STOPPED_ON_NODE, NODE_OUT, WORKLOAD_SHORT, &[
         causes("node.pods-cannot-start", Join::NodeOrHidden, "a sandbox needs the plugin"),
-        causes("node.not-ready", Join::Node, "the kubelet reports NotReady until the plugin is up"),
         causes(
             "node.not-ready",
             Join::NodeOrHidden,
