@@ -16,6 +16,7 @@ from api import Api, Object, Refused
 from statuses import setting, status_of
 
 START_SECONDS = 1
+STOP_SECONDS = 2
 log = logging.getLogger("kubelets")
 
 
@@ -50,8 +51,8 @@ class Agenda:
 
 
 class Kubelets:
-    def __init__(self, api: Api, ports: dict[str, int], stop_seconds: float) -> None:
-        self.api, self.ports, self.stop_seconds = api, ports, stop_seconds
+    def __init__(self, api: Api, ports: dict[str, int]) -> None:
+        self.api, self.ports = api, ports
         self.agenda = Agenda()
         self.addresses: dict[str, str] = {}
         self.down: set[str] = set()
@@ -101,7 +102,7 @@ class Kubelets:
             return
         elif "deletionTimestamp" in meta:
             self.stopping.add(meta["uid"])
-            seconds = float(setting(pod, "stop-seconds", self.stop_seconds))
+            seconds = float(setting(pod, "stop-seconds", STOP_SECONDS))
             grace = meta["deletionGracePeriodSeconds"] if pod["status"]["phase"] == "Running" else 0
             self.agenda.later(min(seconds, grace), self.finish_pod, pod)
         elif meta["uid"] not in self.starting and self.needs_start(pod):
@@ -166,7 +167,6 @@ def main() -> None:
     parser.add_argument("server")
     parser.add_argument("pki", type=Path)
     parser.add_argument("--nodes", type=int, default=1)
-    parser.add_argument("--stop-seconds", type=float, default=2)
     args = parser.parse_args()
     api = Api(args.server, args.pki)
     key = args.pki / "serving.key"
@@ -174,7 +174,7 @@ def main() -> None:
         "valid": logs.serve(api, args.pki / "serving.crt", key),
         "expired": logs.serve(api, args.pki / "expired.crt", key),
     }
-    kubelets = Kubelets(api, ports, args.stop_seconds)
+    kubelets = Kubelets(api, ports)
     kubelets.register(args.nodes)
     kubelets.run()
 

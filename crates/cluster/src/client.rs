@@ -2,13 +2,11 @@
 
 use std::{env, net::IpAddr, path::PathBuf, time::Duration};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use http::{HeaderValue, header::USER_AGENT};
-use jiff::Timestamp;
 use kube::{
     Client, Config,
     client::AuthError,
-    config::{AuthInfo, InClusterError, KubeConfigOptions, Kubeconfig, KubeconfigError},
+    config::{InClusterError, KubeConfigOptions, Kubeconfig, KubeconfigError},
 };
 
 /// An API server that has not accepted a connection by now is reported as unreachable.
@@ -32,7 +30,6 @@ pub struct Connection {
     /// The API server's URL, to show to a person.
     pub server: String,
     pub(crate) request_timeout: Option<Duration>,
-    pub(crate) certificate_ends: Option<Timestamp>,
     pub(crate) config: Config,
 }
 
@@ -64,12 +61,9 @@ impl ConnectOptions {
         let agent = concat!("unstick/", env!("CARGO_PKG_VERSION"));
         config.headers.push((USER_AGENT, HeaderValue::from_static(agent)));
         let server = config.cluster_url.to_string().trim_end_matches('/').to_owned();
-        let certificate_ends = certificate_ends(&config.auth_info);
         let request_timeout = self.request_timeout;
         match Client::try_from(config.clone()) {
-            Ok(client) => {
-                Ok(Connection { client, server, request_timeout, certificate_ends, config })
-            }
+            Ok(client) => Ok(Connection { client, server, request_timeout, config }),
             Err(error) => {
                 Err(ConnectError::Credentials { server, reason: credentials_fault(error) })
             }
@@ -184,24 +178,4 @@ fn credentials_fault(error: kube::Error) -> String {
         }
         other => other.to_string(),
     }
-}
-
-fn certificate_ends(user: &AuthInfo) -> Option<Timestamp> {
-    let pem = match &user.client_certificate_data {
-        Some(data) => BASE64_STANDARD.decode(data).ok()?,
-        None => std::fs::read(user.client_certificate.as_ref()?).ok()?,
-    };
-    let (_, pem) = x509_parser::pem::parse_x509_pem(&pem).ok()?;
-    Timestamp::from_second(pem.parse_x509().ok()?.validity().not_after.timestamp()).ok()
-}
-
-/// Runs `work` to its end, for callers that have no runtime.
-pub fn block_on<T>(work: impl Future<Output = T>) -> T {
-    let runtime = (tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all())
-        .build()
-        .expect("the system can start two threads");
-    let result = runtime.block_on(work);
-    // A name lookup that hangs must not hold up the answer that says so.
-    runtime.shutdown_background();
-    result
 }

@@ -3,10 +3,11 @@
 mod client;
 mod live;
 pub mod repair;
-mod signal;
+mod runtime;
+#[cfg(test)]
+mod stand_in;
 pub mod watch;
 
-pub use client::{ConnectError, ConnectOptions, Connection, block_on};
-pub use kube::Client;
+pub use client::{ConnectError, ConnectOptions, Connection};
 pub use live::{ReadOptions, Unreachable};
-pub use signal::stop_signal;
+pub use runtime::{block_on, stop_signal};

@@ -47,9 +47,7 @@ pub struct EtcdEndpoint {
     pub url: String,
     pub healthy: Option<Fact<bool>>,
     pub member: Option<MemberId>,
-    pub leader: Option<bool>,
     pub db_bytes: Option<Fact<u64>>,
-    pub db_bytes_in_use: Option<u64>,
     /// The ERROR or ERRORS column.
     pub errors: Vec<Text>,
 }
@@ -77,9 +75,7 @@ impl Etcd {
                 let known = &mut self.endpoints[at];
                 known.healthy.merge(later.healthy);
                 known.member.merge(later.member);
-                known.leader.merge(later.leader);
                 known.db_bytes.merge(later.db_bytes);
-                known.db_bytes_in_use.merge(later.db_bytes_in_use);
                 known.errors.merge(later.errors);
             }
         }

@@ -15,6 +15,7 @@ pub mod quantity;
 pub mod shell;
 mod snapshot;
 mod time;
+mod wording;
 
 pub use diagnosis::*;
 pub use etcd::*;
@@ -26,3 +27,4 @@ pub use objects::*;
 pub use origin::*;
 pub use snapshot::*;
 pub use time::*;
+pub use wording::*;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::Object;
+use crate::{Object, Origin};
 
 /// Adds what a later sighting shows, and keeps what only the earlier one showed.
 pub trait Merge {
@@ -45,6 +45,14 @@ impl<K: Ord, V> Merge for BTreeMap<K, V> {
     }
 }
 
+impl Merge for Origin {
+    fn merge(&mut self, later: Self) {
+        if self.text.is_empty() {
+            *self = later;
+        }
+    }
+}
+
 /// Declares a struct of partial knowledge, merged field by field.
 macro_rules! partial {
     ($(#[$doc:meta])* pub struct $name:ident { $($(#[$about:meta])* pub $field:ident: $type:ty,)* }) => {
@@ -61,9 +69,10 @@ macro_rules! partial {
 }
 pub(crate) use partial;
 
-/// The objects of one kind, in the order of their names.
+/// The objects of one kind, in the order of their names. They are boxed because a tree's node has
+/// room for eleven values and is often half empty, or holds the one object of a dump's file.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Store<T>(BTreeMap<(String, Option<String>), T>);
+pub struct Store<T>(BTreeMap<(String, Option<String>), Box<T>>);
 
 impl<T> Default for Store<T> {
     fn default() -> Self {
@@ -78,15 +87,16 @@ impl<T: Object> Store<T> {
         let meta = object.meta();
         let known = self.key(meta.namespace.as_deref(), &meta.name);
         let merged = match known.and_then(|key| self.0.remove(&key)) {
-            Some(earlier) => combine(earlier, object),
+            Some(earlier) => combine(*earlier, object),
             None => object,
         };
-        self.0.insert((merged.meta().name.clone(), merged.meta().namespace.clone()), merged);
+        let key = (merged.meta().name.clone(), merged.meta().namespace.clone());
+        self.0.insert(key, Box::new(merged));
     }
 
     /// With no `namespace`, or where the input showed none, the name alone must be unambiguous.
     pub fn get(&self, namespace: Option<&str>, name: &str) -> Option<&T> {
-        self.0.get(&self.key(namespace, name)?)
+        self.0.get(&self.key(namespace, name)?).map(Box::as_ref)
     }
 
     pub fn named(&self, name: &str) -> Option<&T> {
@@ -94,7 +104,7 @@ impl<T: Object> Store<T> {
     }
 
     pub fn remove(&mut self, namespace: Option<&str>, name: &str) -> Option<T> {
-        self.0.remove(&(name.to_owned(), namespace.map(str::to_owned)))
+        self.0.remove(&(name.to_owned(), namespace.map(str::to_owned))).map(|object| *object)
     }
 
     fn key(&self, namespace: Option<&str>, name: &str) -> Option<(String, Option<String>)> {
@@ -109,7 +119,7 @@ impl<T: Object> Store<T> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> + Clone {
-        self.0.values()
+        self.0.values().map(Box::as_ref)
     }
 
     pub fn len(&self) -> usize {
@@ -136,7 +146,7 @@ pub(crate) fn combine<T: Object>(mut earlier: T, mut later: T) -> T {
 
 impl<T: Object> Merge for Store<T> {
     fn merge(&mut self, later: Self) {
-        later.0.into_values().for_each(|object| self.add(object));
+        later.0.into_values().for_each(|object| self.add(*object));
     }
 }
 

@@ -1,6 +1,9 @@
 //! Everything known about one cluster, and how much of it was covered.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashSet},
+    sync::Arc,
+};
 
 use crate::*;
 
@@ -48,6 +51,8 @@ pub struct Snapshot {
     pub lost: BTreeSet<String>,
     /// Namespaces that a pasted command, or an `oc adm inspect`, singled out.
     pub asked_about: BTreeSet<String>,
+    /// By paste, the line of the last output that a rerun has replaced. What is above is older still.
+    pub overtaken: BTreeMap<Arc<str>, u32>,
     pub skipped: Vec<Skipped>,
 }
 
@@ -105,6 +110,17 @@ impl Snapshot {
         .flat_map(|(kind, store)| store.iter().map(move |workload| (kind, workload)))
     }
 
+    /// `None` for a kind that is no workload.
+    pub fn workloads_mut(&mut self, kind: &str) -> Option<&mut Store<Workload>> {
+        match kind {
+            "DaemonSet" => Some(&mut self.daemon_sets),
+            "Deployment" => Some(&mut self.deployments),
+            "ReplicaSet" => Some(&mut self.replica_sets),
+            "StatefulSet" => Some(&mut self.stateful_sets),
+            _ => None,
+        }
+    }
+
     pub fn webhook_configurations(&self) -> impl Iterator<Item = &WebhookConfiguration> {
         self.validating_webhooks.iter().chain(self.mutating_webhooks.iter())
     }
@@ -144,7 +160,20 @@ impl Snapshot {
         self.listed.extend(later.listed);
         self.lost.extend(later.lost);
         self.asked_about.extend(later.asked_about);
+        self.overtaken.extend(later.overtaken);
         self.skipped.extend(later.skipped);
+    }
+
+    /// Overlapping inputs hold the same events. An age does not tell two of them apart.
+    pub fn drop_repeated_events(&mut self) {
+        let mut seen = HashSet::with_capacity(self.events.len());
+        let is_new = self.events.iter().map(|event| {
+            let Some(Moment::At(time)) = event.last else { return true };
+            let About { kind, namespace, name, container, .. } = &event.about;
+            seen.insert((time, kind, namespace, name, container, &event.reason, &*event.message))
+        });
+        let mut is_new = is_new.collect::<Vec<_>>().into_iter();
+        self.events.retain(|_| is_new.next() == Some(true));
     }
 
     pub fn add_cluster_version(&mut self, later: ClusterVersion) {

@@ -1,6 +1,4 @@
-//! What every check needs to know: the kind of cluster, the update, and how much was seen.
-
-use std::collections::BTreeSet;
+//! What every check needs to know: the kind of cluster, and the update.
 
 use unstick_model::{placement::Placement, *};
 
@@ -80,6 +78,17 @@ impl<'a> Context<'a> {
         Ok(cluster.ok_or_else(|| self.unseen("ClusterVersion", "clusterversion"))?)
     }
 
+    pub fn current_version(&self) -> Result<&Version, Gap> {
+        let resource = if self.openshift { "clusterversion" } else { "nodes" };
+        let command = format!("{} get {resource} -o yaml", self.cli);
+        self.current.as_ref().ok_or_else(|| Gap::new("the cluster's version was not seen", command))
+    }
+
+    /// The client, as it starts a command that OpenShift keeps under `adm`.
+    pub fn admin_cli(&self) -> &'static str {
+        if self.openshift { "oc adm" } else { self.cli }
+    }
+
     /// `SingleReplica`, `DualReplica`, `HighlyAvailable` or `External`.
     pub fn topology(&self) -> Option<&str> {
         self.snapshot
@@ -101,86 +110,10 @@ impl<'a> Context<'a> {
         (value(&pool.paused) == Some(true)).then_some(pool)
     }
 
-    pub fn unseen(&self, kind: &str, resource: &str) -> Gap {
-        let command = format!("{} get {resource} -o yaml", self.cli);
-        if self.snapshot.lost.contains(kind) {
-            let why = format!("{kind} objects were forbidden, damaged or cut off");
-            Gap { need: Need::Always, ..Gap::new(why, command) }
-        } else {
-            Gap::new(format!("no full list of {kind} objects was seen"), command)
-        }
-    }
-
-    /// Notes a gap unless every object of `kind` was seen, or as many as this kind of input holds.
-    pub fn expect_all(&self, outcome: &mut Outcome, kind: &str, resource: &str) {
-        if self.snapshot.lists_all(kind, None) {
-            return;
-        }
-        let mut gap = self.unseen(kind, resource);
-        let lost = self.snapshot.lost.contains(kind);
-        match self.extent(kind).filter(|_| !lost) {
-            Some(extent) => outcome
-                .limits
-                .push(NextStep { why: format!("{kind} objects {extent}"), ..gap.step }),
-            None => {
-                if resource.ends_with("-A") && !lost {
-                    gap.step.why += "; keep the command above its output, to show that";
-                }
-                outcome.gaps.push(gap);
-            }
-        }
-    }
-
-    /// How far an input that is not the whole cluster reaches, if that is far enough to pass on.
-    fn extent(&self, kind: &str) -> Option<&'static str> {
-        let snapshot = self.snapshot;
-        let is_listed = |namespace: &str| snapshot.lists_all(kind, Some(namespace));
-        let lists = snapshot.listed.iter().filter(|(listed, _)| listed == kind).count();
-        let platform: BTreeSet<_> =
-            snapshot.operators.iter().flat_map(|operator| &operator.namespaces).collect();
-        // Operators also name namespaces that do not exist on every platform.
-        let has_platform = match self.openshift {
-            true => platform.iter().filter(|name| is_listed(name)).count() * 2 > platform.len(),
-            false => is_listed("kube-system") && lists > 1,
-        };
-        let is_sampled = match kind {
-            "APIService" => !snapshot.api_services.is_empty(),
-            _ => kind == "APIRequestCount" && snapshot.resources_of(kind).next().is_some(),
-        };
-        if has_platform {
-            Some("were seen in the collected namespaces only")
-        } else if is_sampled {
-            Some("were seen, but perhaps not all")
-        } else if lists == 0 && self.is_in_a_file_of_all_namespaces(kind) {
-            Some("were taken to be those of every namespace")
-        } else {
-            None
-        }
-    }
-
-    /// `kubectl get` reads one namespace or all, so a file with several was saved with `-A`.
-    fn is_in_a_file_of_all_namespaces(&self, kind: &str) -> bool {
-        let snapshot = self.snapshot;
-        let objects = || {
-            let pods = snapshot.pods.iter().map(|pod| ("Pod", &pod.meta));
-            let deployments = snapshot.deployments.iter().map(|it| ("Deployment", &it.meta));
-            let budgets = snapshot.budgets.iter().map(|it| ("PodDisruptionBudget", &it.meta));
-            pods.chain(deployments).chain(budgets).filter(|(_, meta)| meta.whole)
-        };
-        objects().find(|(own, _)| *own == kind).is_some_and(|(_, first)| {
-            objects().any(|(_, other)| {
-                other.origin.source == first.origin.source && other.namespace != first.namespace
-            })
-        })
-    }
-
     /// The update to judge by. A check that calls this has not passed without a `--to`.
     pub fn minor_update(&self, outcome: &mut Outcome) -> Result<MinorUpdate, Stop> {
         let need = if self.target.is_some() { Need::IfCore } else { Need::Never };
-        let resource = if self.openshift { "clusterversion" } else { "nodes" };
-        let command = format!("{} get {resource} -o yaml", self.cli);
-        let unknown = || Gap { need, ..Gap::new("the cluster's version was not seen", &command) };
-        let from = self.current.as_ref().ok_or_else(unknown)?.series();
+        let from = self.current_version().map_err(|gap| Gap { need, ..gap })?.series();
         match self.target.map(Version::series) {
             None => {
                 let to = (from.0, from.1 + 1);

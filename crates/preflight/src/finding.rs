@@ -111,17 +111,3 @@ pub fn quotes(condition: &Condition) -> impl Iterator<Item = Evidence> {
     let detail = condition.message.as_ref().or(condition.reason.as_ref());
     [condition.origin.cite()].into_iter().chain(detail.map(|text| text.cite()))
 }
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// `a, b, c and 4 more`.
-pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
-    let mut names = names.into_iter();
-    let first: Vec<_> = names.by_ref().take(3).map(|name| name.as_ref().to_owned()).collect();
-    match names.count() {
-        0 => first.join(", "),
-        more => format!("{} and {more} more", first.join(", ")),
-    }
-}

@@ -210,10 +210,10 @@ fn run(check: &Definition, snapshot: &Snapshot, to: Option<&str>) -> Outcome {
     let target = to.map(|version| version.parse().unwrap());
     let outcome =
         check.run(&Context::new(snapshot, &unstick_rules::diagnose(snapshot), target.as_ref()));
-    let causes = unstick_rules::catalogue();
+    let of_rules = [unstick_rules::catalogue(), unstick_rules::symptoms()].concat();
     for finding in &outcome.findings {
-        let is_cause = causes.iter().any(|cause| cause.id == finding.id);
-        assert_ne!(is_cause, crate::OWN_IDS.contains(&&*finding.id), "{}", finding.id);
+        let ids = of_rules.iter().map(|page| page.id).chain(check.pages.iter().map(|page| page.id));
+        assert_eq!(ids.filter(|id| *id == finding.id).count(), 1, "pages for {}", finding.id);
         let has_cure = finding.remedy.as_ref().is_some_and(|cure| !cure.steps.is_empty());
         assert!(has_cure && !finding.evidence.is_empty(), "{finding:#?}");
     }

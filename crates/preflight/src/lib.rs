@@ -5,6 +5,8 @@
 
 mod checks;
 mod context;
+mod coverage;
+mod etcd;
 mod finding;
 #[cfg(test)]
 mod fixture;
@@ -15,28 +17,28 @@ mod version;
 
 use std::collections::BTreeSet;
 
-use unstick_model::{Check, Cluster, Finding, Forecast, SCHEMA, Snapshot};
+use unstick_model::{CausePage, Check, Cluster, Finding, Forecast, SCHEMA, Safety, Snapshot};
 pub use version::Version;
 
 use crate::{context::Context, present::Present};
 
-/// The ids of findings that are not causes of the catalogue.
-pub const OWN_IDS: &[&str] = &[
-    "cert.expiring",
-    "etcd.address-mismatch",
-    "etcd.corrupt",
-    "etcd.learner",
-    "etcd.no-spare-voter",
-    "mcp.degraded",
-    "mcp.updating",
-    "operator.degraded",
-    "operator.unavailable",
-    "update.downgrade",
-    "update.in-progress",
-    "update.not-upgradeable",
-    "update.removed-api-in-use",
-    "update.several-steps",
-];
+/// The pages of the findings that only a forecast has.
+pub fn pages() -> Vec<CausePage> {
+    let of_check = |check: &'static outcome::Definition| {
+        check.pages.iter().map(|page| CausePage {
+            id: page.id,
+            title: page.title.into(),
+            explanation: format!(
+                "{}\n\nThe `{}` check of `unstick preflight` reports this, with its cure.",
+                page.explanation, check.id
+            ),
+            remedy: None,
+            safety: Safety::Manual,
+            can_cause: Vec::new(),
+        })
+    };
+    checks::ALL.iter().flat_map(of_check).collect()
+}
 
 /// Runs every check. Without a `target`, what would stop the next minor update is only a warning.
 /// `set_aside` takes out the findings that are not to count.

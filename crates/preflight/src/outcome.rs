@@ -1,15 +1,24 @@
 //! What a check answers.
 
-use unstick_model::{Check, CheckStatus, Finding, NextStep, Role};
+use unstick_model::{Check, CheckStatus, Finding, NextStep, Role, counted};
 
-use crate::{context::Context, finding::counted};
+use crate::context::Context;
 
 pub struct Definition {
     pub id: &'static str,
     /// The gate stays shut while this check cannot run.
     pub core: bool,
+    /// For the ids that it reports and the rules do not know.
+    pub pages: &'static [Page],
     /// Returns early, through `?`, when it cannot run at all.
     pub check: fn(&Context, &mut Outcome) -> Result<(), Stop>,
+}
+
+/// What `unstick explain` says of a finding.
+pub struct Page {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub explanation: &'static str,
 }
 
 pub enum Stop {

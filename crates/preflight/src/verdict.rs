@@ -1,8 +1,8 @@
 //! From the checks' results to the answer of the gate.
 
-use unstick_model::{Check, CheckStatus, Finding, NextStep, Readiness, Role};
+use unstick_model::{Check, CheckStatus, Finding, NextStep, Readiness, Role, counted};
 
-use crate::{context::Context, finding::counted};
+use crate::context::Context;
 
 fn blind(checks: &[Check]) -> impl Iterator<Item = &Check> {
     checks.iter().filter(|check| check.required && check.status == CheckStatus::NotChecked)

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use unstick_model::{Cluster, Diagnosis, Finding, Role, SCHEMA, Verdict};
+use unstick_model::{Cluster, Diagnosis, Finding, Role, SCHEMA, Verdict, counted};
 
-use crate::layout::{chain::Chain, counted};
+use crate::chain::Chain;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Diff {

@@ -127,8 +127,9 @@ impl SiteVerdict {
     }
 }
 
+/// Each is made without its name, which redaction must not touch.
 impl Site {
-    pub fn diagnosed(name: &str, result: Configured<Diagnosis>) -> Self {
+    pub fn diagnosed(result: Configured<Diagnosis>) -> Self {
         let Diagnosis { verdict, headline, cluster, findings, skipped, .. } = result.report;
         let verdict = match verdict {
             Verdict::Broken => SiteVerdict::Broken,
@@ -138,10 +139,10 @@ impl Site {
         };
         let (ignored, skipped, known) = (result.ignored.len(), skipped.len(), result.known);
         let findings = roots(findings);
-        Self { name: name.into(), verdict, headline, cluster, findings, ignored, skipped, known }
+        Self { name: String::new(), verdict, headline, cluster, findings, ignored, skipped, known }
     }
 
-    pub fn forecast(name: &str, result: Configured<Forecast>) -> Self {
+    pub fn forecast(result: Configured<Forecast>) -> Self {
         let Forecast { verdict, headline, cluster, findings, skipped, .. } = result.report;
         let verdict = match verdict {
             Readiness::Ready => SiteVerdict::Ready,
@@ -150,12 +151,12 @@ impl Site {
         };
         let (ignored, skipped, known) = (result.ignored.len(), skipped.len(), result.known);
         let findings = roots(findings);
-        Self { name: name.into(), verdict, headline, cluster, findings, ignored, skipped, known }
+        Self { name: String::new(), verdict, headline, cluster, findings, ignored, skipped, known }
     }
 
-    pub fn unreadable(name: &str, reason: String) -> Self {
+    pub fn unreadable(reason: String) -> Self {
         Self {
-            name: name.into(),
+            name: String::new(),
             verdict: SiteVerdict::Unreadable,
             headline: reason,
             cluster: Cluster::default(),

@@ -3,6 +3,7 @@
 //! A [`Report`] lays itself out once, as a [`Page`] of plain strings. Only the writers know a
 //! format, so only they escape, and text from a cluster stays text in all of them.
 
+mod chain;
 mod configured;
 mod diff;
 pub mod fleet;
@@ -16,7 +17,7 @@ use serde::{Serialize, de::DeserializeOwned};
 pub use configured::{Configured, Ignored, KnownMessage};
 pub use diff::{Diff, Progress, Side};
 pub use page::*;
-pub use privacy::{PrivateNames, mask_secrets, protect};
+pub use privacy::{PrivateNames, mask_secrets, names_in_report, protect};
 pub use write::{Terminal, html, is_web_address, json, markdown, printable, text};
 
 /// A command's result: its fields are the JSON output, and its page is every other format.

@@ -23,9 +23,9 @@ const DEFECTS: &[Defect] = &[
         names: &["frr-k8s-webhook-server", "frr-k8s-statuscleaner"],
         releases: &["4.19", "4.20", "4.21", "4.22"],
         versions: "4.19 to 4.22, on a single node",
-        note: "Fixed upstream by a Recreate strategy, under the name frr-k8s-statuscleaner that the \
-               Deployment has from 4.21. Pull request 3142 takes the fix to the 4.20 branch; which \
-               4.20.z ships it is unconfirmed, and no fix for 4.19 is known.",
+        note: "Fixed upstream by a Recreate strategy, under the name frr-k8s-statuscleaner that \
+               the Deployment has from 4.21. Pull request 3142 takes the fix to the 4.20 branch; \
+               which 4.20.z ships it is unconfirmed, and no fix for 4.19 is known.",
         reference: "https://github.com/openshift/cluster-network-operator/pull/3104",
     },
     Defect {

@@ -265,6 +265,13 @@ impl Draft {
         self
     }
 
+    /// Quotes the line with which a process ended.
+    pub fn ending_with(self, fatal: Option<&Signal>) -> Self {
+        let words = fatal.and_then(|fatal| fatal.detail.as_ref());
+        self.citing(fatal.map(|fatal| fatal.evidence.clone()))
+            .saying(words.map(|words| format!("Its last words: {words}.")))
+    }
+
     /// One part is inferred, and `which` says which.
     pub fn likely_if(self, holds: bool, which: &str) -> Self {
         self.doubted(holds, Confidence::Likely, which)

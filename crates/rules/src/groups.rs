@@ -2,9 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use unstick_model::WorkloadId;
+use unstick_model::{Pod, WorkloadId, called};
 
-use crate::{draft::Draft, facts::Facts, signals::Signal};
+use crate::{
+    draft::Draft,
+    facts::Facts,
+    signals::{Sign, Signal},
+};
 
 /// `key` is `None` where the input does not show whom the signals are about.
 pub struct Group<'s, K> {
@@ -13,6 +17,23 @@ pub struct Group<'s, K> {
 }
 
 impl<K> Group<'_, K> {
+    pub fn has(&self, sign: Sign) -> bool {
+        self.signals.iter().any(|signal| signal.sign == sign)
+    }
+
+    pub fn has_only(&self, sign: Sign) -> bool {
+        self.signals.iter().all(|signal| signal.sign == sign)
+    }
+
+    pub fn counts(&self) -> Option<(u32, u32)> {
+        self.signals.iter().find_map(|signal| signal.counts)
+    }
+
+    /// The first pod that a signal is about, of those that the input lists.
+    pub fn listed_pod<'a>(&self, facts: &Facts<'a>) -> Option<&'a Pod> {
+        self.signals.iter().find_map(|signal| facts.pod_at(&signal.site))
+    }
+
     pub fn name(&self) -> Option<&str> {
         self.signals.iter().find_map(|signal| signal.name.as_deref())
     }
@@ -40,9 +61,8 @@ impl Group<'_, String> {
         self.key.as_deref()
     }
 
-    /// `node NAME`, or `a node`.
     pub fn called(&self, noun: &str) -> String {
-        self.key().map_or_else(|| format!("a {noun}"), |name| format!("{noun} {name}"))
+        called(noun, self.key())
     }
 
     pub fn node_draft(&self, facts: &Facts, summary: impl Into<String>) -> Draft {
@@ -133,18 +153,4 @@ pub fn only<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Option<T> {
     let mut items = items.into_iter();
     let first = items.next()?;
     items.all(|item| item == first).then_some(first)
-}
-
-/// `a`, `a and b`, `a, b and 4 more`.
-pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
-    let mut names: Vec<_> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
-    if names.len() > 4 {
-        let rest = names.split_off(3).len();
-        names.push(format!("{rest} more"));
-    }
-    match names.split_last() {
-        Some((last, [])) => last.clone(),
-        Some((last, others)) => format!("{} and {last}", others.join(", ")),
-        None => String::new(),
-    }
 }

@@ -13,6 +13,7 @@ mod groups;
 mod logs;
 mod patience;
 mod platform;
+mod refused;
 mod remedy;
 mod rule;
 mod signals;

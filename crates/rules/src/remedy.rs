@@ -44,7 +44,7 @@ impl Line {
 /// Shorthands, each with the condition under which it applies; the first that does is taken.
 const SHORTHANDS: &[(&str, &str, &str)] = &[
     ("n", "", "<oc> -n <namespace>"),
-    ("adm", "openshift", "<oc> adm"),
+    ("adm", "openshift", "oc adm"),
     ("adm", "", "<oc>"),
     ("ssh", "openshift", "ssh core@<node> sudo"),
     ("ssh", "", "ssh <node> sudo"),
@@ -57,6 +57,15 @@ const SHORTHANDS: &[(&str, &str, &str)] = &[
         "<mco> logs -c machine-config-daemon --tail=60 $(<mco> get pod -o name \
          -l k8s-app=machine-config-daemon --field-selector spec.nodeName=<node>)",
     ),
+    (
+        "controller-log",
+        "",
+        "<mco> logs deployment/machine-config-controller -c machine-config-controller --tail=60",
+    ),
+    ("dns-pods", "openshift", "openshift-dns"),
+    ("dns-pods", "", "kube-system"),
+    ("dns-label", "openshift", "dns.operator.openshift.io/daemonset-dns=default"),
+    ("dns-label", "", "k8s-app=kube-dns"),
     ("etcd-namespace", "openshift", "openshift-etcd"),
     ("etcd-namespace", "", "kube-system"),
     ("etcdctl", "openshift api", "<oc> -n openshift-etcd exec etcd-<voter> -c etcdctl -- etcdctl"),
@@ -154,6 +163,20 @@ impl Plan {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn kubectl_is_never_given_a_subcommand_of_oc() {
+        let mut values = Values::default();
+        values.set("oc", "kubectl");
+        ["openshift", "api"].into_iter().for_each(|name| values.set(name, "yes"));
+        for rule in crate::causes::ALL.iter().chain(crate::symptoms::ALL) {
+            let plan = rule.plan.iter().flat_map(|plan| plan.steps.iter().chain(plan.verify));
+            for command in plan.chain(rule.next).map(|line| values.fill(line.command)) {
+                let mut calls = command.split('|').filter(|call| call.contains("kubectl"));
+                assert!(!calls.any(|call| call.contains(" adm ")), "{}: {command}", rule.id);
+            }
+        }
+    }
 
     #[test]
     fn fills_names_and_leaves_out_hostile_ones() {

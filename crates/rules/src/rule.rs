@@ -14,6 +14,8 @@ pub struct Rule {
     pub id: &'static str,
     /// The doc comment: one sentence, then paragraphs.
     pub page: &'static str,
+    /// It stands in for a deeper cause that is not in sight.
+    pub general: bool,
     pub reach: Reach,
     pub patience: Patience,
     /// What it can cause, and how the two are joined.
@@ -44,13 +46,18 @@ pub enum Reach {
 macro_rules! rule {
     (
         $(#[doc = $doc:literal])+
-        id: $id:literal, reach: $reach:expr, patience: $patience:expr, effects: $effects:expr,
+        id: $id:literal,
+        $(general: $general:literal,)?
+        reach: $reach:expr,
+        patience: $patience:expr,
+        effects: $effects:expr,
         $(plan: $plan:expr,)? next: $next:expr,
     ) => {
         $(#[doc = $doc])+
         pub static RULE: $crate::rule::Rule = $crate::rule::Rule {
             id: $id,
             page: concat!($($doc, "\n"),+),
+            general: false $(|| $general)?,
             reach: $reach,
             patience: $patience,
             effects: $effects,
@@ -100,7 +107,7 @@ impl Rule {
 
 /// What every rule file needs.
 pub mod prelude {
-    pub use unstick_model::{Safety, Subject, value, words};
+    pub use unstick_model::{Safety, Subject, called, listed, value, words};
 
     pub use super::Reach;
     pub(crate) use super::rule;
@@ -109,7 +116,7 @@ pub mod prelude {
         draft::{Draft, Mark, Standing},
         effects::*,
         facts::{Facts, Pace},
-        groups::{by_node, by_pool, by_workload},
+        groups::{by_node, by_pool, by_workload, only},
         patience::{Age, Patience},
         remedy::{Plan, note, step, verify},
         signals::{Sign, Signal},

@@ -1,4 +1,4 @@
-//! The kinds that rules read, by the names that the API and dumps give them.
+//! The kinds that rules read, by the names that the API, dumps and commands give them.
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Kind {
@@ -61,6 +61,29 @@ pub const KINDS: &[Kind] = &[
     cluster("VolumeAttachment", "volumeattachments", "storage.k8s.io"),
 ];
 
+const SHORT_NAMES: &[(&str, &str)] = &[
+    ("cm", "ConfigMap"),
+    ("co", "ClusterOperator"),
+    ("csr", "CertificateSigningRequest"),
+    ("csv", "ClusterServiceVersion"),
+    ("deploy", "Deployment"),
+    ("ds", "DaemonSet"),
+    ("ep", "Endpoints"),
+    ("ev", "Event"),
+    ("mc", "MachineConfig"),
+    ("mcp", "MachineConfigPool"),
+    ("no", "Node"),
+    ("ns", "Namespace"),
+    ("pdb", "PodDisruptionBudget"),
+    ("po", "Pod"),
+    ("project", "Namespace"),
+    ("projects", "Namespace"),
+    ("pvc", "PersistentVolumeClaim"),
+    ("rs", "ReplicaSet"),
+    ("sts", "StatefulSet"),
+    ("svc", "Service"),
+];
+
 impl Kind {
     pub fn named(name: &str) -> Option<&'static Self> {
         KINDS.iter().find(|kind| kind.name == name)
@@ -79,13 +102,41 @@ impl Kind {
 }
 
 /// The ClusterOperator of a kind that manages static pods.
-pub fn static_pod_operator(kind: &str) -> Option<&'static str> {
+pub(crate) fn static_pod_operator(kind: &str) -> Option<&'static str> {
     match kind {
         "Etcd" => Some("etcd"),
         "KubeAPIServer" => Some("kube-apiserver"),
         "KubeControllerManager" => Some("kube-controller-manager"),
         "KubeScheduler" => Some("kube-scheduler"),
         _ => None,
+    }
+}
+
+/// `Deployment` for `deploy`, `deployments` or `deployment.apps`.
+pub(crate) fn kind_of_word(word: &str) -> Option<&'static str> {
+    let (name, group) = word.split_once('.').unwrap_or((word, ""));
+    let short = SHORT_NAMES.iter().find(|(short, _)| *short == name);
+    let name = short.map_or(name, |(_, kind)| kind);
+    let called = |kind: &&Kind| kind.name.eq_ignore_ascii_case(name) || kind.plural == name;
+    let served = |kind: &&Kind| kind.group.starts_with(group) || kind.is_in(group);
+    KINDS.iter().find(called).filter(served).map(|kind| kind.name)
+}
+
+/// A kind that is not known keeps the spelling that it came in.
+pub(crate) fn kind_or_word(word: &str) -> String {
+    kind_of_word(word).unwrap_or(word).to_owned()
+}
+
+pub(crate) fn is_namespaced(kind: &str) -> bool {
+    Kind::named(kind).is_none_or(|kind| kind.namespaced)
+}
+
+/// The name of the only object of `kind` that a cluster has.
+pub(crate) fn only_name(kind: &str) -> Option<&'static str> {
+    match kind {
+        "ClusterVersion" => Some("version"),
+        "CloudCredential" | "Config" | "Infrastructure" | "Network" | "Proxy" => Some("cluster"),
+        _ => static_pod_operator(kind).map(|_| "cluster"),
     }
 }
 

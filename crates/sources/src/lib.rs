@@ -12,6 +12,7 @@ pub mod objects;
 mod options;
 pub mod paste;
 mod read;
+mod stamp;
 pub mod tree;
 
 pub use dump::read_stream;

@@ -1,6 +1,6 @@
 //! Responses of the API server, cited by object and field.
 
-use unstick_model::Snapshot;
+use unstick_model::{Snapshot, Subject};
 
 use crate::{
     Error, Options, kinds,
@@ -50,14 +50,12 @@ pub fn remove(snapshot: &mut Snapshot, kind: &str, namespace: Option<&str>, name
             drop(snapshot.$store.remove(namespace, name))
         };
     }
-    let source = source_name(kind, namespace, name);
+    let source = Subject::new(kind, namespace, name).to_string();
     match kind {
         "APIService" => from!(api_services),
         "CertificateSigningRequest" => from!(csrs),
         "ClusterOperator" => from!(operators),
         "ClusterVersion" => snapshot.cluster_version = None,
-        "DaemonSet" => from!(daemon_sets),
-        "Deployment" => from!(deployments),
         "Endpoints" => from!(endpoints),
         "Event" => snapshot.events.retain(|event| *event.message.origin.source != source),
         "Machine" => from!(machines),
@@ -66,23 +64,16 @@ pub fn remove(snapshot: &mut Snapshot, kind: &str, namespace: Option<&str>, name
         "Node" => from!(nodes),
         "Pod" => from!(pods),
         "PodDisruptionBudget" => from!(budgets),
-        "ReplicaSet" => from!(replica_sets),
         "Secret" => snapshot.certificates.retain(|known| *known.origin.source != source),
-        "StatefulSet" => from!(stateful_sets),
         "ValidatingWebhookConfiguration" => from!(validating_webhooks),
         _ => {
-            if let Some(operator) = kinds::static_pod_operator(kind) {
+            if let Some(store) = snapshot.workloads_mut(kind) {
+                store.remove(namespace, name);
+            } else if let Some(operator) = kinds::static_pod_operator(kind) {
                 snapshot.static_pod_operators.remove(None, operator);
             } else if let Some(store) = snapshot.resources.get_mut(kind) {
                 store.remove(namespace, name);
             }
         }
-    }
-}
-
-pub(crate) fn source_name(kind: &str, namespace: Option<&str>, name: &str) -> String {
-    match namespace {
-        Some(namespace) => format!("{kind} {namespace}/{name}"),
-        None => format!("{kind} {name}"),
     }
 }

@@ -15,6 +15,8 @@ use unstick_model::{
     Text, Timestamp, Voice,
 };
 
+use crate::stamp;
+
 /// Of a longer line, only this much around the phrase is kept.
 const LONGEST_LINE: usize = LOG_TAIL_BYTES;
 /// Pairs of a phrase and a host. Only a file that is not a journal has more.
@@ -45,12 +47,12 @@ impl Picker {
     }
 
     /// With `by_host`, the lines of a journal are counted for each of its hosts.
-    pub fn scan(&self, by_host: bool) -> Scan<'_> {
+    pub(crate) fn scan(&self, by_host: bool) -> Scan<'_> {
         Scan { picker: self, by_host, lines: 0, kept: BTreeMap::new() }
     }
 }
 
-pub struct Scan<'p> {
+pub(crate) struct Scan<'p> {
     picker: &'p Picker,
     by_host: bool,
     lines: u64,
@@ -103,7 +105,7 @@ fn clip(line: Range<usize>, phrase: usize) -> Range<usize> {
     if line.len() > LONGEST_LINE { start..line.end.min(start + LONGEST_LINE) } else { line }
 }
 
-pub(crate) fn count_lines(bytes: &[u8]) -> u64 {
+fn count_lines(bytes: &[u8]) -> u64 {
     memchr_iter(b'\n', bytes).count() as u64
 }
 
@@ -192,12 +194,10 @@ struct JournalLine<'a> {
 }
 
 fn journal_line(line: &str) -> Option<JournalLine<'_>> {
-    const MONTHS: [&str; 12] =
-        ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
     let (month, rest) = line.split_once(' ')?;
     let mut fields = rest.trim_start().splitn(4, ' ');
     Some(JournalLine {
-        month: MONTHS.iter().position(|name| *name == month)? as i8 + 1,
+        month: stamp::month(month)?,
         day: fields.next()?.parse().ok()?,
         clock: fields.next()?.parse().ok()?,
         host: fields.next()?,

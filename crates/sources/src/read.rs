@@ -47,7 +47,7 @@ pub fn read(inputs: &[PathBuf], options: &Options) -> Result<Snapshot, Error> {
         merged.skipped.push(Skipped { source, line: None, reason: error.reason() });
     }
     if inputs.len() > 1 {
-        dump::drop_repeated_events(&mut merged);
+        merged.drop_repeated_events();
     }
     Ok(merged)
 }

@@ -1,5 +1,6 @@
 //! The command line: it wires the other crates together, and is the only public interface.
 
+mod catalogue;
 mod commands;
 mod config;
 mod exit;
@@ -7,7 +8,6 @@ mod input;
 #[cfg(test)]
 mod manual;
 mod output;
-mod suggest;
 
 use std::{env, ffi::OsString, path::Path, process::ExitCode};
 

@@ -62,7 +62,7 @@ impl OutputArgs {
 }
 
 /// Colour needs a terminal and no `NO_COLOR`. `COLUMNS` overrides the width.
-pub fn terminal() -> Terminal {
+fn terminal() -> Terminal {
     let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
     let measured = || terminal_size::terminal_size_of(io::stdout()).map(|size| size.0.0.into());
     Terminal {

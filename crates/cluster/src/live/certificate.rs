@@ -1,7 +1,8 @@
-//! The end date of the certificate that the API server presents, which no API object holds.
+//! The end dates of the certificates on each side of the connection, which no API object holds.
 
 use std::{sync::Arc, time::Duration};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use kube::{Config, client::ConfigExt};
 use tokio::{net::TcpStream, time::timeout};
 use tokio_rustls::TlsConnector;
@@ -24,10 +25,6 @@ pub async fn served(config: &Config) -> Option<Certificate> {
         connector.connect(name, socket).await
     };
     let stream = timeout(HANDSHAKE_TIMEOUT, handshake).await.ok()?.ok()?;
-    let end_of = |der: &[u8]| {
-        let (_, certificate) = x509_parser::parse_x509_certificate(der).ok()?;
-        Timestamp::from_second(certificate.validity().not_after.timestamp()).ok()
-    };
     let expires = end_of(stream.get_ref().1.peer_certificates()?.first()?)?;
     let (source, text) =
         ("the API server's certificate".into(), format!("notAfter: {expires}").into());
@@ -38,4 +35,19 @@ pub async fn served(config: &Config) -> Option<Certificate> {
         expired: false,
         origin,
     })
+}
+
+/// When the kubeconfig's own certificate ends, if it has one.
+pub fn client_end(config: &Config) -> Option<Timestamp> {
+    let user = &config.auth_info;
+    let pem = match &user.client_certificate_data {
+        Some(data) => BASE64_STANDARD.decode(data).ok()?,
+        None => std::fs::read(user.client_certificate.as_ref()?).ok()?,
+    };
+    end_of(&x509_parser::pem::parse_x509_pem(&pem).ok()?.1.contents)
+}
+
+fn end_of(der: &[u8]) -> Option<Timestamp> {
+    let (_, certificate) = x509_parser::parse_x509_certificate(der).ok()?;
+    Timestamp::from_second(certificate.validity().not_after.timestamp()).ok()
 }

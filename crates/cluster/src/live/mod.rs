@@ -17,7 +17,7 @@ use unstick_model::{Snapshot, Timestamp};
 
 pub use self::unreachable::Unreachable;
 use self::{listing::Listing, request::Failure};
-use crate::Connection;
+use crate::{Connection, runtime::joined};
 
 /// Requests in flight at once: quick, and still gentle on a control plane in trouble.
 const CONCURRENCY: usize = 8;
@@ -62,7 +62,7 @@ pub(crate) async fn read_listings(client: &Client, listings: Vec<Listing>) -> Sn
         .buffer_unordered(CONCURRENCY);
     let mut parts = Vec::new();
     while let Some(part) = tasks.next().await {
-        parts.push(part.unwrap_or_else(|panic| std::panic::resume_unwind(panic.into_panic())));
+        parts.push(joined(part));
     }
     // The same cluster gives the same snapshot, whichever answer came first.
     parts.sort_by_key(|(order, _)| *order);

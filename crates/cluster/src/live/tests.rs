@@ -1,49 +1,27 @@
 //! Answers that a real API server gives only under stress, from a stand-in on loopback.
 
-use std::{
-    io::{BufRead, BufReader, Write},
-    net::TcpListener,
-    sync::{Arc, Mutex},
-};
+use std::sync::{Arc, Mutex};
 
 use serde_json::json;
 use unstick_model::Snapshot;
 
-use crate::{ConnectOptions, ReadOptions, Unreachable, block_on};
+use crate::{ReadOptions, Unreachable, block_on, stand_in};
 
 type Reply = Option<(u16, String)>;
 
 /// Reads a plain, empty cluster, but for what `reply` says given the path and how many requests
 /// for that resource came before. Also returns every path asked for.
 fn read_with(reply: fn(&str, usize) -> Reply) -> (Result<Snapshot, Unreachable>, Vec<String>) {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let server = format!("http://{}", listener.local_addr().unwrap());
     let asked = Arc::new(Mutex::new(Vec::<String>::new()));
     let log = asked.clone();
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
-            let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-            let Some(path) = head.first().and_then(|line| line.split(' ').nth(1)) else { continue };
-            let mut log = log.lock().unwrap();
-            let same = |earlier: &&String| earlier.split('?').next() == path.split('?').next();
-            let (code, body) =
-                reply(path, log.iter().filter(same).count()).unwrap_or_else(|| plain(path));
-            log.push(path.to_owned());
-            let head = "Date: Tue, 03 Mar 2026 10:00:00 GMT\r\nRetry-After: 0\r\nConnection: close";
-            write!(stream, "HTTP/1.1 {code} -\r\n{head}\r\n\r\n{body}").unwrap();
-        }
+    let server = stand_in::serve(move |path| {
+        let mut log = log.lock().unwrap();
+        let same = |earlier: &&String| earlier.split('?').next() == path.split('?').next();
+        let before = log.iter().filter(same).count();
+        log.push(path.to_owned());
+        reply(path, before).unwrap_or_else(|| plain(path))
     });
-    let kubeconfig = tempfile::NamedTempFile::new().unwrap();
-    let config = json!({
-        "clusters": [{"name": "c", "cluster": {"server": server}}],
-        "contexts": [{"name": "c", "context": {"cluster": "c"}}],
-        "current-context": "c",
-    });
-    std::fs::write(&kubeconfig, config.to_string()).unwrap();
-    let options = ConnectOptions { kubeconfig: Some(kubeconfig.path().into()), ..<_>::default() };
-    let read =
-        block_on(async { options.connect().await.unwrap().read(ReadOptions::default()).await });
+    let read = block_on(async { server.await.read(ReadOptions::default()).await });
     (read, asked.lock().unwrap().clone())
 }
 

@@ -5,9 +5,10 @@ use unstick_model::{
     Subject, Timestamp, Verdict, shell,
 };
 
-use super::request::Failure;
+use super::{certificate, request::Failure};
 use crate::Connection;
 
+/// The rules' symptom for a client that reports the same.
 const ID: &str = "api.unreachable";
 
 /// For a control-plane node, on which `crictl` and `journalctl` work without the API.
@@ -29,14 +30,14 @@ const ON_A_NODE: &[(&str, &str)] = &[
         "sudo journalctl -u kubelet -n 60 --no-pager",
         "On that node: whether the kubelet runs, and its certificates are accepted.",
     ),
+    (
+        "sudo kubectl get nodes --kubeconfig /etc/kubernetes/static-pod-resources/\
+         kube-apiserver-certs/secrets/node-kubeconfigs/localhost-recovery.kubeconfig",
+        "On a control-plane node: does the API answer there? With kubeadm the file is \
+         /etc/kubernetes/admin.conf. If it does, `unstick diagnose --kubeconfig FILE` works there \
+         too.",
+    ),
 ];
-
-const LOCAL_KUBECONFIG: (&str, &str) = (
-    "sudo kubectl get nodes --kubeconfig /etc/kubernetes/static-pod-resources/\
-     kube-apiserver-certs/secrets/node-kubeconfigs/localhost-recovery.kubeconfig",
-    "On a control-plane node: does the API answer there? With kubeadm the file is \
-     /etc/kubernetes/admin.conf. If it does, `unstick diagnose --kubeconfig FILE` works there too.",
-);
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("cannot read the cluster at {server}: {} ({detail})", reason.words())]
@@ -149,7 +150,8 @@ impl Reason {
 impl Unreachable {
     pub(super) fn new(connection: &Connection, failure: &Failure) -> Self {
         let (mut reason, mut detail) = (Reason::of(failure), failure.to_string());
-        let expired = connection.certificate_ends.filter(|end| *end < Timestamp::now());
+        let expired =
+            certificate::client_end(&connection.config).filter(|end| *end < Timestamp::now());
         if let (Reason::Unauthorised, Some(end)) = (reason, expired) {
             reason = Reason::ClientCertificateExpired;
             detail += &format!("; the client certificate ended at {end}");
@@ -162,7 +164,8 @@ impl Unreachable {
         let url = self.server.parse::<http::Uri>().unwrap_or_default();
         let here =
             self.reason.first_step(url.host().unwrap_or_default(), url.port_u16().unwrap_or(443));
-        let on_a_node = (ON_A_NODE.iter().chain([&LOCAL_KUBECONFIG]))
+        let on_a_node = ON_A_NODE
+            .iter()
             .map(|&(command, why)| NextStep { command: command.into(), why: why.into() });
         let not_seen = unstick_rules::diagnose(&Snapshot::default()).coverage.not_seen;
         Diagnosis {
@@ -195,6 +198,11 @@ impl Unreachable {
             known_defect: None,
         }
     }
+}
+
+#[test]
+fn the_finding_has_the_id_of_a_symptom_that_can_be_explained() {
+    assert!(unstick_rules::symptoms().iter().any(|page| page.id == ID));
 }
 
 #[test]

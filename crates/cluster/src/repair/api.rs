@@ -10,8 +10,7 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep, timeout};
 use unstick_model::Snapshot;
 
-use super::{Attendant, Error, Result};
-pub use crate::live::request::escape;
+use super::{Attendant, Error, Result, escape};
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 const RETRY: Duration = Duration::from_secs(1);
@@ -47,7 +46,7 @@ impl Api {
     }
 
     /// The object at `path`, read from etcd and not from a cache; `None` if there is none.
-    pub async fn get(&self, path: &str) -> Result<Option<Value>> {
+    pub(super) async fn get(&self, path: &str) -> Result<Option<Value>> {
         match self.send(Verb::Get, path).await {
             Err(error) if error.code() == Some(404) => Ok(None),
             other => other.map(Some),
@@ -55,7 +54,7 @@ impl Api {
     }
 
     /// Every item at `path`, which may have a query. A kind that is not served has none.
-    pub async fn list(&self, path: &str) -> Result<Vec<Value>> {
+    pub(super) async fn list(&self, path: &str) -> Result<Vec<Value>> {
         let mut items = Vec::new();
         self.pages(path, |mut page| {
             if let Some(Value::Array(more)) = page.get_mut("items").map(Value::take) {
@@ -68,12 +67,12 @@ impl Api {
     }
 
     /// Adds to `snapshot` the objects of `kind` that the list at `path` has.
-    pub async fn load(&self, snapshot: &mut Snapshot, kind: &str, path: &str) -> Result<()> {
+    pub(super) async fn load(&self, snapshot: &mut Snapshot, kind: &str, path: &str) -> Result<()> {
         self.pages(path, |page| add_facts(snapshot, kind, &page)).await
     }
 
     /// Adds to `snapshot` the object of `kind` at `path`, if there is one, and returns it.
-    pub async fn load_one(
+    pub(super) async fn load_one(
         &self,
         snapshot: &mut Snapshot,
         kind: &str,
@@ -116,7 +115,7 @@ impl Api {
         let cause = match timeout(REQUEST_TIMEOUT, self.client.request::<Value>(http)).await {
             Ok(Ok(object)) => return Ok(object),
             Ok(Err(kube::Error::Api(status))) => match status.code {
-                401 | 403 if self.is_warming_up() => {
+                401 | 403 if self.was_away_within(WARM_UP) => {
                     return Err(Error::Unreachable { request, cause: status.message });
                 }
                 429 | 502..=504 => status.message,
@@ -126,7 +125,7 @@ impl Api {
             Ok(Err(error)) => innermost(&error),
             Err(_) => "it timed out".into(),
         };
-        if !self.is_warming_up() {
+        if !self.was_away_within(WARM_UP) {
             self.attendant.progress(&format!("waiting for the API server: {cause}"));
         }
         if let Ok(mut last) = self.last_outage.lock() {
@@ -135,8 +134,8 @@ impl Api {
         Err(Error::Unreachable { request, cause })
     }
 
-    fn is_warming_up(&self) -> bool {
-        self.last_outage.lock().is_ok_and(|last| last.is_some_and(|at| at.elapsed() < WARM_UP))
+    pub(super) fn was_away_within(&self, span: Duration) -> bool {
+        self.last_outage.lock().is_ok_and(|last| last.is_some_and(|at| at.elapsed() < span))
     }
 
     /// Creates `object` among the `collection` of `namespace`, and that namespace if need be.
@@ -162,6 +161,14 @@ pub(super) fn unless_conflict(answer: Result<Value>) -> Result<bool> {
     match answer {
         Err(error) if error.code() == Some(409) => Ok(false),
         other => other.map(|_| true),
+    }
+}
+
+/// For a read that an account with few rights may lack: `None` if it is forbidden.
+pub(super) fn if_allowed<T>(answer: Result<T>) -> Result<Option<T>> {
+    match answer {
+        Err(error) if error.code() == Some(403) => Ok(None),
+        other => other.map(Some),
     }
 }
 

@@ -24,12 +24,12 @@ pub enum Error {
 }
 
 impl Error {
-    pub fn refused(reason: impl Into<String>) -> Self {
+    pub(super) fn refused(reason: impl Into<String>) -> Self {
         Self::Refused(reason.into())
     }
 
     /// The HTTP status, where the API server gave one.
-    pub fn code(&self) -> Option<u16> {
+    pub(super) fn code(&self) -> Option<u16> {
         match self {
             Self::Api { code, .. } => Some(*code),
             _ => None,
@@ -48,4 +48,4 @@ macro_rules! guard {
         }
     };
 }
-pub(crate) use guard;
+pub(super) use guard;

@@ -7,8 +7,8 @@ use tokio::time::Instant;
 use unstick_model::{Meta, Subject};
 
 use super::{
-    Api, Error, Journal, Patience, Plan, Record, Repair, Result, Run, StepState, error::guard,
-    run::Write,
+    Api, Error, Journal, Patience, Plan, Record, Repair, Result, Run, StepState, Write,
+    error::guard,
 };
 
 /// A controller that wants the flag raised does so again within this time.

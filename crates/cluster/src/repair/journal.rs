@@ -3,19 +3,20 @@
 //! Every released version must stay readable. Add fields only with defaults, and raise
 //! [`JOURNAL_VERSION`] for anything that an older unstick would misread.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use unstick_model::{Safety, SignedDuration, Subject, Timestamp};
 
 use super::{Error, Plan, Result};
 
-pub const JOURNAL_VERSION: u32 = 1;
+const JOURNAL_VERSION: u32 = 1;
 /// Entries kept, beyond those that are unfinished or that count towards an hourly budget.
 const KEPT_ENTRIES: usize = 100;
 /// Half of what a ConfigMap holds.
 const MOST_BYTES: usize = 512 * 1024;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Journal {
     pub version: u32,
     /// Oldest first.
@@ -23,14 +24,14 @@ pub struct Journal {
 }
 
 /// One attempt at one repair.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Entry {
     pub id: u64,
     /// The finding's key.
     pub key: String,
     pub cause: String,
     pub subject: Subject,
-    /// See [`Plan::basis`].
+    /// Names the very objects and revisions that were planned for.
     pub basis: String,
     pub safety: Safety,
     /// The lasting cure was asked for.
@@ -39,6 +40,7 @@ pub struct Entry {
     /// Who started it, then whoever resumed it.
     pub actors: Vec<String>,
     #[serde(with = "rfc3339")]
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub started: Timestamp,
     pub state: State,
     /// How it ended, or why it is unfinished.
@@ -47,7 +49,7 @@ pub struct Entry {
     pub steps: Vec<Record>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum State {
     /// Running now, or left for the next holder of the Lease.
@@ -59,12 +61,13 @@ pub enum State {
 }
 
 /// One step, recorded before it is taken.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Record {
     /// A fixed word by which a repair knows its own steps when it resumes.
     pub action: String,
     pub description: String,
     #[serde(with = "rfc3339")]
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub time: Timestamp,
     pub state: StepState,
     /// Absent for a step that is not a write to the API server.
@@ -74,7 +77,7 @@ pub struct Record {
     pub undo: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum StepState {
     /// It may or may not have been taken.
@@ -88,7 +91,7 @@ pub enum StepState {
 }
 
 /// One field of one object, before and after.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Change {
     pub object: Subject,
     pub uid: String,
@@ -108,7 +111,7 @@ impl Default for Journal {
 
 impl Journal {
     /// `place` names the text in errors. A journal that cannot be read is never overwritten.
-    pub fn parse(text: &str, place: &str) -> Result<Self> {
+    pub(super) fn parse(text: &str, place: &str) -> Result<Self> {
         #[derive(Deserialize)]
         struct Versioned {
             version: u32,
@@ -130,13 +133,13 @@ impl Journal {
     }
 
     /// Repairs of `cause` begun in the hour before `now`, by anyone and whatever came of them.
-    pub fn started_in_last_hour(&self, cause: &str, now: Timestamp) -> usize {
+    pub(crate) fn started_in_last_hour(&self, cause: &str, now: Timestamp) -> usize {
         self.entries.iter().filter(|entry| entry.cause == cause && entry.is_recent(now)).count()
     }
 
     /// Failed attempts at this very plan since it last worked, newest first. A new revision of a
     /// workload has another basis, and so starts afresh.
-    pub fn failures<'a>(&'a self, plan: &'a Plan) -> impl Iterator<Item = &'a Entry> {
+    pub(crate) fn failures<'a>(&'a self, plan: &'a Plan) -> impl Iterator<Item = &'a Entry> {
         (self.entries.iter().rev())
             .filter(|entry| entry.key == plan.key && entry.basis == plan.basis)
             .take_while(|entry| entry.state != State::Repaired)
@@ -174,7 +177,7 @@ impl Journal {
 }
 
 impl Entry {
-    pub(super) fn begin(id: u64, plan: &Plan, actor: &str) -> Self {
+    pub(crate) fn begin(id: u64, plan: &Plan, actor: &str) -> Self {
         Self {
             id,
             key: plan.key.clone(),
@@ -192,17 +195,17 @@ impl Entry {
     }
 
     /// The newest step of `action` that was, or may have been, taken.
-    pub fn last_taken(&self, action: &str) -> Option<&Record> {
+    pub(super) fn last_taken(&self, action: &str) -> Option<&Record> {
         let taken = |step: &&Record| step.action == action && step.state != StepState::NotApplied;
         self.steps.iter().rfind(taken)
     }
 
     /// Whether some step was taken and nobody has yet seen what came of it.
-    pub fn has_open_step(&self) -> bool {
+    pub(super) fn has_open_step(&self) -> bool {
         self.steps.iter().any(|step| matches!(step.state, StepState::Intended | StepState::Applied))
     }
 
-    pub fn last_activity(&self) -> Timestamp {
+    pub(super) fn last_activity(&self) -> Timestamp {
         self.steps.last().map_or(self.started, |step| step.time)
     }
 
@@ -212,7 +215,11 @@ impl Entry {
 }
 
 impl Record {
-    pub fn new(action: &str, description: impl Into<String>, undo: impl Into<String>) -> Self {
+    pub(super) fn new(
+        action: &str,
+        description: impl Into<String>,
+        undo: impl Into<String>,
+    ) -> Self {
         Self {
             action: action.into(),
             description: description.into(),

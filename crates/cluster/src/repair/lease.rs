@@ -11,10 +11,11 @@ use unstick_model::Timestamp;
 
 use super::{
     Api, Attendant, Error, Result,
-    api::{Verb, escape, unless_conflict},
+    api::{Verb, text, unless_conflict},
+    escape,
 };
 
-pub const LEASE_NAME: &str = "unstick-repair";
+const LEASE_NAME: &str = "unstick-repair";
 const DURATION_SECONDS: u64 = 15;
 const RENEWAL: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(500);
@@ -47,7 +48,7 @@ impl Lease {
                 }
                 continue;
             };
-            let holder = found["spec"]["holderIdentity"].as_str().unwrap_or_default();
+            let holder = text(&found["spec"]["holderIdentity"]);
             if holder == lease.holder {
                 return Ok(lease);
             }

@@ -3,7 +3,7 @@
 //! ```text
 //! runner.resume(may_advance)                  what an earlier run left unfinished
 //! let repair = runner.repair_for(&finding)    None: there is only a runbook
-//! let plan = runner.plan(&*repair)            reads only; None: healed; Err: refused
+//! let plan = repair.plan(&journal)            reads only; None: healed; Err: refused
 //! runner.apply(&*repair, &plan, admit)        lock, plan again, journal, act, verify, record
 //! ```
 //!
@@ -11,12 +11,15 @@
 //! is given to a [`Runner::local`] instead.
 
 mod api;
+mod attendant;
 mod csr;
 mod error;
 pub mod etcd;
 mod flag;
+mod hosts;
 mod journal;
 mod lease;
+mod opt_out;
 mod patience;
 mod plan;
 mod rollout;
@@ -27,18 +30,21 @@ mod store;
 mod tests;
 mod uncordon;
 mod unpause;
+mod write;
 
-pub use api::{Api, escape};
+pub use api::Api;
+pub use attendant::Attendant;
 pub use error::{Error, Result};
 pub use futures::future::BoxFuture;
-pub use journal::{Change, Entry, JOURNAL_VERSION, Journal, Record, State, StepState};
-pub use lease::LEASE_NAME;
-pub use patience::Patience;
-pub use plan::{OPT_OUT, Plan, Repair, is_opted_out};
-pub use run::{Attendant, Check, Run};
+pub use journal::{Change, Entry, Journal, Record, State, StepState};
+pub use plan::{Plan, Repair};
+pub use run::Run;
 pub use runner::{DEFAULT_NAMESPACE, Outcome, Report, Runner, Settings};
-pub use store::JOURNAL_NAME;
 use unstick_model::Subject;
+
+pub(crate) use self::{opt_out::check_opt_out_of_manifest, rollout::revision};
+use self::{patience::Patience, run::Check, write::Write};
+use crate::live::request::escape;
 
 fn built_in(
     api: &Api,

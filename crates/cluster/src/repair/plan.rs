@@ -1,13 +1,9 @@
 //! What a repair is, and what it tells a person before they agree to it.
 
 use futures::future::BoxFuture;
-use serde::Serialize;
-use unstick_model::{Meta, Safety, Step, Subject};
+use unstick_model::{Safety, Step, Subject};
 
-use super::{Journal, Result, Run, error::guard};
-
-/// With any value but `false`, this annotation keeps every repair away from its object.
-pub const OPT_OUT: &str = "unstick.opt-out";
+use super::{Journal, Result, Run};
 
 /// A cure for one finding. It trusts nothing in the finding but its cause and subject.
 pub trait Repair: Send + Sync {
@@ -22,7 +18,7 @@ pub trait Repair: Send + Sync {
     fn run<'a>(&'a self, run: &'a mut Run<'_>) -> BoxFuture<'a, Result<String>>;
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
     /// The finding's key.
     pub key: String,
@@ -43,7 +39,7 @@ pub struct Plan {
 
 impl Plan {
     /// A plan that a person must confirm, with no steps yet.
-    pub fn new(cause: &str, subject: &Subject, basis: String, risk: String) -> Self {
+    pub(crate) fn new(cause: &str, subject: &Subject, basis: String, risk: String) -> Self {
         Self {
             key: subject.key(cause),
             cause: cause.into(),
@@ -57,7 +53,7 @@ impl Plan {
         }
     }
 
-    pub fn step(mut self, description: impl Into<String>, command: Option<String>) -> Self {
+    pub(super) fn step(mut self, description: impl Into<String>, command: Option<String>) -> Self {
         self.steps.push(Step { description: description.into(), command });
         self
     }
@@ -68,13 +64,4 @@ impl Plan {
             == (&agreed.key, &agreed.basis, agreed.lasting, &agreed.steps);
         same && self.safety <= agreed.safety
     }
-}
-
-pub fn is_opted_out(object: &Meta) -> bool {
-    object.annotation(OPT_OUT).is_some_and(|value| value.as_str() != "false")
-}
-
-pub(super) fn check_opt_out(subject: &Subject, object: &Meta) -> Result<()> {
-    guard!(!is_opted_out(object), "{subject} has the annotation {OPT_OUT}");
-    Ok(())
 }

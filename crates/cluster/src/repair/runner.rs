@@ -2,7 +2,6 @@
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use serde::Serialize;
 use tokio::sync::watch;
 use unstick_model::{Confidence, Finding, SignedDuration, Subject, Timestamp};
 
@@ -51,8 +50,7 @@ pub struct Report {
     pub entry: Option<Entry>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Repaired,
     /// The cause went away before anything was changed.
@@ -116,11 +114,6 @@ impl Runner {
 
     fn repair(&self, cause: &str, subject: &Subject) -> Option<Box<dyn Repair>> {
         built_in(self.api()?, cause, subject, &self.settings)
-    }
-
-    /// Reads only, and takes no lock. See [`Repair::plan`].
-    pub async fn plan(&self, repair: &dyn Repair) -> Result<Option<Plan>> {
-        repair.plan(&self.journal().await?).await
     }
 
     /// Makes every repair of this runner, now or later, leave its entry unfinished and release

@@ -12,11 +12,12 @@ use unstick_model::Timestamp;
 
 use super::{
     Api, Attendant, Entry, Error, Journal, Result,
-    api::{Verb, escape, unless_conflict},
+    api::{Verb, unless_conflict},
+    escape,
     lease::Lease,
 };
 
-pub const JOURNAL_NAME: &str = "unstick-journal";
+const JOURNAL_NAME: &str = "unstick-journal";
 const JOURNAL_KEY: &str = "journal.json";
 
 #[derive(Clone)]

@@ -1,15 +1,14 @@
 //! Uncordons a node that was left cordoned, and that nothing is working on.
 
 use futures::future::BoxFuture;
-use unstick_model::{Node, Snapshot, Subject, shell::quote};
+use unstick_model::{Snapshot, Subject, shell::quote};
 
 use super::{
     Api, Error, Plan, Record, Result,
-    csr::machine_of,
     error::guard,
-    escape,
     flag::{Flag, Raised},
-    plan::check_opt_out,
+    hosts::{self, is_being_updated},
+    opt_out::check_opt_out,
 };
 
 pub(super) const CAUSE: &str = "node.cordoned";
@@ -32,7 +31,7 @@ impl Flag for Cordon {
     const LOWERED: &'static str = "is schedulable again";
 
     fn path(name: &str) -> String {
-        format!("/api/v1/nodes/{}", escape(name))
+        hosts::node_path(name)
     }
 
     fn step(name: &str) -> Record {
@@ -62,12 +61,8 @@ async fn check(api: &Api, subject: &Subject) -> Result<Option<Raised>> {
     if let Some(key) = CLAIMS.into_iter().find(claimed) {
         return Err(Error::Refused(format!("node {name} is under maintenance: it has {key}")));
     }
-    if let Some(machine) = machine_of(api, name).await?.filter(|machine| machine.deleted.is_some())
-    {
-        return Err(Error::Refused(format!("Machine {} is being deleted", machine.name)));
-    }
-    let pods = format!("/api/v1/pods?fieldSelector={}", escape(&format!("spec.nodeName={name}")));
-    api.load(&mut facts, "Pod", &pods).await?;
+    hosts::check_machine(api, name).await?;
+    api.load(&mut facts, "Pod", &format!("/api/v1/pods?{}", hosts::on_node(name))).await?;
     if let Some(pod) = facts.pods.iter().find(|pod| pod.is_terminating()) {
         let pod = &pod.name;
         return Err(Error::Refused(format!("node {name} may be draining: pod {pod} is stopping")));
@@ -78,11 +73,4 @@ async fn check(api: &Api, subject: &Subject) -> Result<Option<Raised>> {
     let plan = Plan::new(CAUSE, subject, node.uid.clone().unwrap_or_default(), risk.into())
         .step(format!("Uncordon node {name}"), Some(format!("kubectl uncordon {}", quote(name))));
     Ok(Some(Raised { object: node.meta, plan }))
-}
-
-/// Also while a drain or an uncordon was asked for and not yet done.
-pub(super) fn is_being_updated(node: &Node) -> bool {
-    let drain = |name| node.machine_config(name).map(|text| text.as_str());
-    let asked = drain("desiredDrain").zip(drain("lastAppliedDrain"));
-    node.is_under_update() == Some(true) || asked.is_some_and(|(wanted, done)| wanted != done)
 }

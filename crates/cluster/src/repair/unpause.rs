@@ -8,8 +8,8 @@ use super::{
     error::guard,
     escape,
     flag::{Flag, Raised},
-    plan::check_opt_out,
-    uncordon::is_being_updated,
+    hosts::{self, is_being_updated},
+    opt_out::check_opt_out,
 };
 
 pub(super) const CAUSE: &str = "mcp.paused";
@@ -44,7 +44,7 @@ async fn check(api: &Api, subject: &Subject) -> Result<Option<Raised>> {
         guard!(pool.condition_is(kind, true).is_none(), "pool {name} is {kind}; mend that first");
     }
 
-    api.load(&mut facts, "Node", "/api/v1/nodes").await?;
+    hosts::load_nodes(api, &mut facts).await?;
     let is_member = |node: &&Node| facts.pool_of(node) == Some(name);
     if let Some(node) = facts.nodes.iter().filter(is_member).find(|node| is_being_updated(node)) {
         return Err(Error::Refused(format!("an update is still at work on node {}", node.name)));

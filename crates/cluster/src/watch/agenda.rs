@@ -8,9 +8,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use unstick_model::Finding;
+use unstick_model::{Finding, Snapshot, Subject};
 
 use super::policy::{Policy, Rule, When};
+use crate::repair::revision;
 
 const FIRST_RETRY: Duration = Duration::from_secs(2);
 const LONGEST_RETRY: Duration = Duration::from_secs(120);
@@ -25,6 +26,19 @@ pub struct Root {
     pub finding: Finding,
     pub uid: Option<String>,
     pub revision: Option<String>,
+}
+
+impl Root {
+    pub fn of(finding: &Finding, snapshot: &Snapshot) -> Self {
+        let Subject { kind, namespace, name } = &finding.subject;
+        let deployment = snapshot.deployments.get(namespace.as_deref(), name);
+        let deployment = deployment.filter(|_| kind == "Deployment");
+        Self {
+            finding: finding.clone(),
+            uid: deployment.and_then(|deployment| deployment.uid.clone()),
+            revision: deployment.and_then(|deployment| revision(deployment)).map(Into::into),
+        }
+    }
 }
 
 /// Why a repair that the policy covers was not made.

@@ -64,7 +64,7 @@ impl Announcer {
         self.about_root(root, "RepairWithheld", message, hold.label());
     }
 
-    pub fn repair_starts(&self, root: &Root, plan: &Plan) {
+    pub fn repair_starts(&self, plan: &Plan) {
         let notice = Notice {
             subject: plan.subject.clone(),
             reason: "RepairStarted",
@@ -72,7 +72,7 @@ impl Announcer {
             message: format!("Repairing {}. {}", plan.cause, plan.risk),
             identity: hash((&plan.key, Timestamp::now())),
         };
-        self.tell(&root.finding.key, notice);
+        self.tell(&plan.key, notice);
     }
 
     pub fn repair_ends(&self, entry: &Entry, report: &Report) {

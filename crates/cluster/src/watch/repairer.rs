@@ -22,7 +22,7 @@ use crate::{
         listing::{Listing, look_up},
         read_listings,
     },
-    repair::{self, Entry, Journal, OPT_OUT, Outcome, Plan, Report, Runner, Settings},
+    repair::{self, Entry, Journal, Outcome, Plan, Report, Runner, Settings},
 };
 
 const MOST_FAILURES: usize = 2;
@@ -100,7 +100,7 @@ impl Repairer {
             if checked.elapsed() > CONDITIONS_HOLD_FOR {
                 return Err("the policy's conditions were checked too long ago".into());
             }
-            self.announcer.repair_starts(root, &plan);
+            self.announcer.repair_starts(&plan);
             Ok(())
         };
         let report = self.runner.apply(&*repair, &plan, under_lease).await;
@@ -143,11 +143,8 @@ impl Repairer {
             let found = look_up(&self.client, object).await.map_err(|failure| {
                 Obstacle::Withheld((Hold::Refused, format!("{object} cannot be read: {failure}")))
             })?;
-            let value = &found["metadata"]["annotations"][OPT_OUT];
-            if !value.is_null() && value != "false" {
-                let why = format!("{object} has the annotation {OPT_OUT}");
-                return Err(Obstacle::Withheld((Hold::OptedOut, why)));
-            }
+            repair::check_opt_out_of_manifest(object, &found)
+                .map_err(|why| Obstacle::Withheld((Hold::OptedOut, why.to_string())))?;
         }
         Ok(())
     }
@@ -177,26 +174,23 @@ fn admit(journal: &Journal, plan: &Plan, rule: &Rule) -> Result<(), Withheld> {
 #[test]
 fn only_a_safe_plan_within_budget_that_has_not_failed_twice_is_admitted() {
     use super::policy::tests::{CAUSE, parse};
+    use crate::repair::State::{Failed, Repaired, Stopped};
     let text =
         format!("{{version: 1, repair: [{{cause: {CAUSE}, namespaces: [shop], perHour: 2}}]}}");
     let rule = parse(&text).unwrap().rules()[0].clone();
     let subject = Subject::new("Deployment", Some("shop"), "web");
     let confirm = Plan::new(CAUSE, &subject, "revision".into(), String::new());
     let safe = Plan { safety: Safety::Safe, ..confirm.clone() };
-    let hold = |plan: &Plan, history: &[(&str, u64)]| {
-        let entry = |&(state, minutes_ago): &(&str, u64)| {
-            let started = (Timestamp::now() - Duration::from_secs(60 * minutes_ago)).to_string();
-            serde_json::json!({
-                "id": 1, "key": plan.key, "cause": CAUSE, "subject": subject, "basis": "revision",
-                "safety": "safe", "actors": [], "started": started, "state": state, "steps": [],
-            })
+    let hold = |plan: &Plan, history: &[(repair::State, u64)]| {
+        let entry = |&(state, minutes_ago): &(_, u64)| {
+            let started = Timestamp::now() - Duration::from_secs(60 * minutes_ago);
+            Entry { state, started, ..Entry::begin(1, plan, "test") }
         };
-        let entries: Vec<_> = history.iter().map(entry).collect();
-        let journal = serde_json::json!({"version": 1, "entries": entries}).to_string();
-        admit(&Journal::parse(&journal, "").unwrap(), plan, &rule).err().map(|(hold, _)| hold)
+        let journal = Journal { entries: history.iter().map(entry).collect(), ..<_>::default() };
+        admit(&journal, plan, &rule).err().map(|(hold, _)| hold)
     };
-    assert_eq!(hold(&safe, &[("failed", 61), ("stopped", 5)]), None);
-    assert_eq!(hold(&safe, &[("repaired", 59), ("stopped", 5)]), Some(Hold::Budget));
-    assert_eq!(hold(&safe, &[("failed", 900), ("failed", 800)]), Some(Hold::FailedTwice));
+    assert_eq!(hold(&safe, &[(Failed, 61), (Stopped, 5)]), None);
+    assert_eq!(hold(&safe, &[(Repaired, 59), (Stopped, 5)]), Some(Hold::Budget));
+    assert_eq!(hold(&safe, &[(Failed, 900), (Failed, 800)]), Some(Hold::FailedTwice));
     assert_eq!(hold(&confirm, &[]), Some(Hold::NeedsPerson));
 }

@@ -9,11 +9,11 @@ use std::{
 use kube::Client;
 use tokio::{
     sync::mpsc::Receiver,
-    task::{JoinError, JoinSet},
+    task::JoinSet,
     time::{MissedTickBehavior, interval, timeout},
 };
 use tracing::info;
-use unstick_model::{Finding, Meta, Role, Snapshot};
+use unstick_model::{Finding, Role, Snapshot};
 
 use super::{
     Diagnose,
@@ -26,7 +26,10 @@ use super::{
     upgrade::is_upgrading,
     view::View,
 };
-use crate::live::{listing::Listing, logs};
+use crate::{
+    live::{listing::Listing, logs},
+    runtime::joined,
+};
 
 const TICK: Duration = Duration::from_millis(500);
 /// After an evaluation, the rules rest this many times as long as they took, within bounds.
@@ -40,10 +43,14 @@ const RESUME_EVERY: Duration = Duration::from_secs(10);
 const NEWS_PER_TICK: usize = 2;
 /// For a repair to give up the Lease when the pod is evicted.
 const WIND_DOWN: Duration = Duration::from_secs(5);
-const REVISION: &str = "deployment.kubernetes.io/revision";
 
-/// The key of a root, and why it was not repaired. `None` for the search for unfinished repairs.
-type Attempt = Option<(String, Option<Withheld>)>;
+/// What a task of the repairer has done.
+enum Errand {
+    /// Looked for unfinished repairs.
+    Resumed,
+    /// Attempted the root of this key.
+    Attempted(String, Option<Withheld>),
+}
 
 pub struct Watcher {
     client: Client,
@@ -58,7 +65,7 @@ pub struct Watcher {
     logs: Snapshot,
     /// Each of these holds one task at most.
     reading_logs: JoinSet<Snapshot>,
-    repairing: JoinSet<Attempt>,
+    repairing: JoinSet<Errand>,
     has_changed: bool,
     next: Next,
 }
@@ -107,7 +114,7 @@ impl Watcher {
             tokio::select! {
                 _ = &mut stop => break,
                 _ = ticks.tick() => self.tick(),
-                Some(attempt) = self.repairing.join_next() => self.attempted(joined(attempt)),
+                Some(errand) = self.repairing.join_next() => self.record(joined(errand)),
                 Some(logs) = self.reading_logs.join_next() => {
                     self.logs = joined(logs);
                     self.has_changed = true;
@@ -144,7 +151,7 @@ impl Watcher {
         let diagnosis = (self.diagnose)(snapshot);
         self.upgrading = is_upgrading(snapshot);
         let causes = diagnosis.findings.iter().filter(|finding| is_followed(finding, &self.policy));
-        let roots = causes.map(|finding| root(finding, snapshot));
+        let roots = causes.map(|finding| Root::of(finding, snapshot));
         for key in self.agenda.update(roots.collect(), now) {
             info!(key, "a root cause is gone");
         }
@@ -168,19 +175,19 @@ impl Watcher {
             let policy = self.policy.clone();
             self.repairing.spawn(async move {
                 repairer.resume(&policy).await;
-                None
+                Errand::Resumed
             });
         } else if let Some((root, rule)) = self.agenda.due(&self.policy, self.upgrading, now) {
             self.repairing.spawn(async move {
                 let withheld = repairer.attempt(&root, &rule).await;
-                Some((root.finding.key, withheld))
+                Errand::Attempted(root.finding.key, withheld)
             });
         }
     }
 
-    fn attempted(&mut self, attempt: Attempt) {
+    fn record(&mut self, errand: Errand) {
         let now = Instant::now();
-        let Some((key, withheld)) = attempt else {
+        let Errand::Attempted(key, withheld) = errand else {
             self.next.resume = now + RESUME_EVERY;
             return;
         };
@@ -192,24 +199,8 @@ impl Watcher {
     }
 }
 
-/// A task's panic is the program's: the pod restarts, and the journal says where it was.
-fn joined<T>(result: Result<T, JoinError>) -> T {
-    result.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
-}
-
 /// A deadlock that does not hold up the cluster is only a warning, but a policy may still cover it.
 fn is_followed(finding: &Finding, policy: &Policy) -> bool {
     let is_covered = policy.rule_for(&finding.id, finding.subject.namespace.as_deref()).is_some();
     finding.role == Role::Root || (finding.role == Role::Warning && is_covered)
-}
-
-fn root(finding: &Finding, snapshot: &Snapshot) -> Root {
-    let subject = &finding.subject;
-    let deployment = snapshot.deployments.get(subject.namespace.as_deref(), &subject.name);
-    let meta: Option<&Meta> = deployment.filter(|_| subject.kind == "Deployment").map(|d| &d.meta);
-    Root {
-        finding: finding.clone(),
-        uid: meta.and_then(|meta| meta.uid.clone()),
-        revision: meta.and_then(|meta| Some(meta.annotation(REVISION)?.value.clone())),
-    }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::meta::object;
-use crate::{Fact, Moment, Origin, Selector, Text, Timestamp};
+use crate::{Fact, Origin, Selector, Text, Timestamp};
 
 object! {
     /// Conditions: `Available`, `Progressing`, `Failing`, `Upgradeable`, `ReleaseAccepted`,
@@ -16,7 +16,6 @@ object! {
         pub desired: Option<Text>,
         /// `spec.desiredUpdate`: its version, or else its image.
         pub requested: Option<Text>,
-        pub channel: Option<String>,
         /// Newest first.
         pub history: Vec<Update>,
         /// `spec.overrides` with `unmanaged: true`, each as `Kind namespace/name`.
@@ -47,8 +46,6 @@ object! {
         pub paused: Option<Fact<bool>>,
         pub max_unavailable: Option<Fact<crate::Amount>>,
         pub node_selector: Option<Selector>,
-        /// `status.configuration.name`, the table's CONFIG.
-        pub current_config: Option<String>,
         /// `spec.configuration.name`.
         pub desired_config: Option<String>,
         pub machines: Option<u32>,
@@ -62,7 +59,6 @@ object! {
     /// `etcds`, `kubeapiservers`, `kubecontrollermanagers` or `kubeschedulers` `/cluster`.
     /// `meta.name` is its ClusterOperator's: `etcd`, `kube-apiserver` and so on.
     pub struct StaticPodOperator {
-        pub latest_revision: Option<u32>,
         pub nodes: Vec<NodeRevision>,
     }
 }
@@ -95,17 +91,4 @@ pub struct Certificate {
     /// The tool that listed it called it invalid.
     pub expired: bool,
     pub origin: Origin,
-}
-
-/// An Event. Readers keep every Warning, and the Normal ones in [`crate::NORMAL_EVENTS`].
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Event {
-    /// The involved object, as far as it was shown.
-    pub about: crate::About,
-    pub warning: bool,
-    pub reason: String,
-    pub message: Text,
-    pub first: Option<Moment>,
-    pub last: Option<Moment>,
-    pub count: Option<u32>,
 }

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Fact, Merge, Moment, Origin, Text, merge::partial};
-
-pub type Labels = BTreeMap<String, String>;
+use crate::{Fact, Labels, Merge, Moment, Origin, Text, merge::partial};
 
 pub trait Object: Merge {
     fn meta(&self) -> &Meta;
@@ -74,14 +72,6 @@ impl Meta {
     }
 }
 
-impl Merge for Origin {
-    fn merge(&mut self, later: Self) {
-        if self.text.is_empty() {
-            *self = later;
-        }
-    }
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Owner {
     pub kind: String,
@@ -145,42 +135,6 @@ impl Merge for Notes {
             if self.0.len() < KEPT && !self.0.iter().any(|known| known.value == note.value) {
                 self.0.push(note);
             }
-        }
-    }
-}
-
-/// A label selector. The empty one matches everything.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Selector(pub Vec<Requirement>);
-
-/// `matchLabels` entries are `In` with one value.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Requirement {
-    pub key: String,
-    /// `In`, `NotIn`, `Exists`, `DoesNotExist`, `Gt` or `Lt`.
-    pub operator: String,
-    pub values: Vec<String>,
-}
-
-impl Selector {
-    pub fn matches(&self, labels: &Labels) -> bool {
-        self.0.iter().all(|requirement| requirement.admits(labels.get(&requirement.key)))
-    }
-}
-
-impl Requirement {
-    pub fn admits(&self, value: Option<&String>) -> bool {
-        let listed = value.is_some_and(|value| self.values.contains(value));
-        let number = |text: Option<&String>| text?.parse::<i64>().ok();
-        let order = number(value).zip(number(self.values.first())).map(|(a, b)| a.cmp(&b));
-        match self.operator.as_str() {
-            "In" => listed,
-            "NotIn" => !listed,
-            "Exists" => value.is_some(),
-            "DoesNotExist" => value.is_none(),
-            "Gt" => order.is_some_and(|order| order.is_gt()),
-            "Lt" => order.is_some_and(|order| order.is_lt()),
-            _ => false,
         }
     }
 }

@@ -1,6 +1,8 @@
 //! API objects as far as they were seen. `None` means "not shown", unless [`Meta::whole`] is set.
 
 mod cluster;
+mod event;
+mod labels;
 mod meta;
 mod node;
 mod pod;
@@ -8,6 +10,8 @@ mod services;
 mod workload;
 
 pub use cluster::*;
+pub use event::*;
+pub use labels::*;
 pub use meta::*;
 pub use node::*;
 pub use pod::*;

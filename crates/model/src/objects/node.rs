@@ -5,6 +5,8 @@ use crate::{Fact, Moment, Origin, Resources, Text, value};
 
 /// The prefix of the machine-config operator's node annotations.
 pub const MACHINE_CONFIG: &str = "machineconfiguration.openshift.io/";
+/// The prefix of the labels that give a node its roles.
+pub const ROLE_LABEL: &str = "node-role.kubernetes.io/";
 
 object! {
     /// A table's `NotReady` is the `Ready` condition with status false; its ROLES are
@@ -31,7 +33,7 @@ impl Node {
     }
 
     pub fn roles(&self) -> impl Iterator<Item = &str> {
-        self.labels.keys().filter_map(|key| key.strip_prefix("node-role.kubernetes.io/"))
+        self.labels.keys().filter_map(|key| key.strip_prefix(ROLE_LABEL))
     }
 
     pub fn is_control_plane(&self) -> bool {

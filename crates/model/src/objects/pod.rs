@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::meta::object;
-use crate::{Fact, Labels, Merge, Moment, Selector, Text, WorkloadId, merge::partial, words};
+use crate::{Fact, Labels, Merge, Selector, Text, WorkloadId, merge::partial, words};
 
 /// Amounts by resource name, in thousandths (see [`crate::quantity`]).
 pub type Resources = BTreeMap<String, i64>;
@@ -17,8 +17,6 @@ object! {
         /// Every container is ready.
         pub ready: Option<bool>,
         pub restarts: Option<u32>,
-        pub last_restart: Option<Moment>,
-        pub ip: Option<String>,
         pub containers: Containers,
         pub spec: PodSpec,
     }
@@ -38,7 +36,6 @@ partial! {
         pub exit_code: Option<i32>,
         pub last_reason: Option<Text>,
         pub last_message: Option<Text>,
-        pub last_exit_code: Option<i32>,
         pub memory_limit: Option<Text>,
     }
 }
@@ -76,7 +73,6 @@ partial! {
         /// As the scheduler counts them: the containers' sum, or the largest init container.
         pub requests: Resources,
         pub claims: Vec<String>,
-        pub service_account: Option<String>,
         pub grace_seconds: Option<i64>,
     }
 }
@@ -144,11 +140,8 @@ impl Pod {
     pub fn workload(&self) -> WorkloadId {
         let namespace = self.namespace.as_deref();
         match &self.owner {
-            Some(owner) if owner.kind == "ReplicaSet" => {
-                WorkloadId::of_replica_set(namespace, &owner.name)
-            }
-            Some(owner) if matches!(&*owner.kind, "DaemonSet" | "StatefulSet" | "Job") => {
-                WorkloadId::new(&owner.kind, namespace, &owner.name)
+            Some(owner) if WorkloadId::CONTROLLERS.contains(&&*owner.kind) => {
+                WorkloadId::of_controller(&owner.kind, namespace, &owner.name)
             }
             _ if self.whole => WorkloadId::new("Pod", namespace, &self.name),
             _ => WorkloadId::of_pod_name(namespace, &self.name),

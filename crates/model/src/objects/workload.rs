@@ -1,9 +1,9 @@
 //! Deployments and their kin, and the budgets that protect their pods.
 
-use std::fmt;
+use std::{fmt, ops::Range};
 
 use super::meta::object;
-use crate::{Fact, Labels, PodSpec, Selector, Text, value, words};
+use crate::{Fact, Labels, PodSpec, Selector, Subject, Text, value, words};
 
 object! {
     /// A Deployment, DaemonSet, StatefulSet or ReplicaSet.
@@ -31,6 +31,10 @@ object! {
 }
 
 impl Workload {
+    pub fn id(&self, kind: &str) -> WorkloadId {
+        WorkloadId::new(kind, self.namespace.as_deref(), &self.name)
+    }
+
     /// How many pods a Deployment's rollout may take down, as its controller works it out.
     pub fn may_take_down(&self) -> Option<u32> {
         let replicas = value(&self.replicas)?;
@@ -103,27 +107,50 @@ pub struct WorkloadId {
 }
 
 impl WorkloadId {
+    /// The kinds that own pods.
+    pub const CONTROLLERS: [&str; 5] =
+        ["DaemonSet", "Job", "ReplicaSet", "ReplicationController", "StatefulSet"];
+
     pub fn new(kind: &str, namespace: Option<&str>, name: &str) -> Self {
         Self { name: name.into(), namespace: namespace.map(Into::into), kind: kind.into() }
     }
 
-    /// Guesses from the suffixes that controllers generate.
-    pub fn of_pod_name(namespace: Option<&str>, pod: &str) -> Self {
-        match pod.rsplit_once('-') {
-            Some((set, _)) if template_hash_of_pod_name(pod).is_some() => {
-                Self::of_replica_set(namespace, set)
+    /// The workload behind a pod's controller, which may stand for one revision or run of it.
+    pub fn of_controller(kind: &str, namespace: Option<&str>, name: &str) -> Self {
+        match (kind, numbered(name)) {
+            ("ReplicaSet", _) => Self::of_replica_set(namespace, name),
+            ("Job", Some((owner, start))) if RUN_STARTS.contains(&start) => {
+                Self::new("CronJob", namespace, owner)
             }
-            Some((owner, suffix)) if suffix.len() == 5 && is_generated(suffix) => {
-                Self::new("DaemonSet", namespace, owner)
+            ("ReplicationController", Some((owner, _))) => {
+                Self::new("DeploymentConfig", namespace, owner)
             }
-            Some((owner, ordinal)) if ordinal.len() < 4 && ordinal.parse::<u16>().is_ok() => {
-                Self::new("StatefulSet", namespace, owner)
-            }
-            _ => Self::new("Pod", namespace, pod),
+            _ => Self::new(kind, namespace, name),
         }
     }
 
-    pub fn of_replica_set(namespace: Option<&str>, set: &str) -> Self {
+    /// Guesses from the suffixes that controllers generate.
+    pub fn of_pod_name(namespace: Option<&str>, pod: &str) -> Self {
+        let (controller, suffix) = pod.rsplit_once('-').unwrap_or_default();
+        let is_random = suffix.len() == 5 && is_generated(suffix);
+        let kind = match numbered(controller) {
+            Some((_, start)) if is_random && RUN_STARTS.contains(&start) => "Job",
+            _ if template_hash_of_pod_name(pod).is_some() => "ReplicaSet",
+            Some((_, ..10_000)) if is_random => "ReplicationController",
+            _ if is_random => "DaemonSet",
+            _ if suffix.len() < 4 && suffix.parse::<u16>().is_ok() => "StatefulSet",
+            _ => return Self::new("Pod", namespace, pod),
+        };
+        Self::of_controller(kind, namespace, controller)
+    }
+
+    /// A pod that was never created is known by the start of its name, up to the random suffix.
+    pub fn of_refused_pod(namespace: Option<&str>, pod: &str) -> Self {
+        let suffix = if pod.ends_with('-') { "xxxxx" } else { "" };
+        Self::of_pod_name(namespace, &format!("{pod}{suffix}"))
+    }
+
+    fn of_replica_set(namespace: Option<&str>, set: &str) -> Self {
         match set.rsplit_once('-') {
             Some((deployment, hash)) if is_template_hash(hash) => {
                 Self::new("Deployment", namespace, deployment)
@@ -140,10 +167,7 @@ impl WorkloadId {
 
 impl fmt::Display for WorkloadId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.namespace {
-            Some(namespace) => write!(f, "{} {namespace}/{}", self.kind, self.name),
-            None => write!(f, "{} {}", self.kind, self.name),
-        }
+        Subject::from(self).fmt(f)
     }
 }
 
@@ -156,6 +180,14 @@ pub fn template_hash_of_pod_name(pod: &str) -> Option<&str> {
     let mut parts = pod.rsplitn(3, '-');
     let (suffix, hash, _deployment) = (parts.next()?, parts.next()?, parts.next()?);
     (suffix.len() == 5 && is_template_hash(hash)).then_some(hash)
+}
+
+/// A CronJob names each Job after its start, in minutes since 1970. No template hash starts so.
+const RUN_STARTS: Range<u32> = 20_000_000..40_000_000;
+
+fn numbered(name: &str) -> Option<(&str, u32)> {
+    let (stem, number) = name.rsplit_once('-')?;
+    Some((stem, number.parse().ok()?))
 }
 
 fn is_template_hash(text: &str) -> bool {
@@ -178,10 +210,14 @@ mod tests {
             ("web-api-6c7f9d8b54-q2xzn", "Deployment web-api"),
             ("node-exporter-qw6lp", "DaemonSet node-exporter"),
             ("ledger-2", "StatefulSet ledger"),
+            ("portal-21-k7x2m", "DeploymentConfig portal"),
+            ("backup-29114520-k7x2m", "CronJob backup"),
+            ("web-57648794-k7x2m", "Deployment web"),
             ("debug-shell", "Pod debug-shell"),
         ] {
             assert_eq!(WorkloadId::of_pod_name(None, pod).to_string(), owner);
         }
+        assert_eq!(WorkloadId::of_refused_pod(None, "agent-").to_string(), "DaemonSet agent");
     }
 
     #[test]

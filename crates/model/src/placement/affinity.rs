@@ -33,7 +33,7 @@ impl<'a> Domains<'a> {
         let mut domains = Self::default();
         for host in placement.hosts.values() {
             for other in host.neighbours_of(candidate) {
-                if !other.pod.is_some_and(|pod| candidate.is(pod)) {
+                if !candidate.is_same_pod(other) {
                     domains.weigh(snapshot, candidate, other, host.node);
                 }
             }

@@ -115,15 +115,11 @@ impl<'p, 'a> Prospects<'p, 'a> {
         self.placement.hosts.values().map(|host| (host.node, self.on(host.node)))
     }
 
-    fn is_candidate(&self, resident: &Candidate) -> bool {
-        resident.pod.is_some_and(|pod| self.candidate.is(pod))
-    }
-
     fn check_ports(&self, host: &Host<'a>, fit: &mut Fit<'a>) {
         for port in &self.candidate.spec.host_ports {
             let holders = host.residents.iter().filter(|resident| {
                 resident.spec.host_ports.iter().any(|held| held.clashes_with(port))
-                    && !self.is_candidate(resident)
+                    && !self.candidate.is_same_pod(resident)
             });
             fit.obstacles
                 .extend(holders.map(|holder| Obstacle::HostPort { port, holder: holder.pod }));
@@ -137,7 +133,7 @@ impl<'p, 'a> Prospects<'p, 'a> {
         }
         let lives_here =
             self.candidate.pod.is_some_and(|pod| pod.node.as_ref() == Some(&host.node.name))
-                && host.residents.iter().any(|resident| self.is_candidate(resident));
+                && host.residents.iter().any(|resident| self.candidate.is_same_pod(resident));
         if lives_here {
             return;
         }

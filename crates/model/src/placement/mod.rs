@@ -63,6 +63,10 @@ impl<'a> Candidate<'a> {
             })
     }
 
+    fn is_same_pod(&self, other: &Self) -> bool {
+        other.pod.is_some_and(|pod| self.is(pod))
+    }
+
     fn is(&self, pod: &Pod) -> bool {
         self.pod.is_some_and(|own| own.name == pod.name && own.namespace == pod.namespace)
     }

@@ -12,11 +12,7 @@ fn labels(pairs: &[(&str, &str)]) -> Labels {
 }
 
 fn selector(key: &str, value: &str) -> Selector {
-    Selector(vec![Requirement {
-        key: key.into(),
-        operator: "In".into(),
-        values: vec![value.into()],
-    }])
+    Selector(vec![Requirement::equals(key, value)])
 }
 
 fn node(name: &str, zone: &str) -> Node {

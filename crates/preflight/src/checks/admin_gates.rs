@@ -4,7 +4,7 @@ use unstick_model::*;
 
 use crate::{Version, context::Context, finding::*, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "admin-gates", core: true, check };
+pub const CHECK: Definition = Definition { id: "admin-gates", core: true, pages: &[], check };
 
 const ID: &str = "update.admin-ack-required";
 

@@ -1,8 +1,10 @@
 //! Aggregated APIs that do not answer, which breaks discovery for every client.
 
+use unstick_model::counted;
+
 use crate::{context::Context, finding::*, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "api-services", core: false, check };
+pub const CHECK: Definition = Definition { id: "api-services", core: false, pages: &[], check };
 
 fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
     cx.expect_all(outcome, "APIService", "apiservices");

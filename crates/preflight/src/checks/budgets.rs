@@ -7,7 +7,7 @@ use unstick_model::{placement::covers, *};
 use super::drain_room::is_evicted;
 use crate::{context::Context, finding::*, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "budgets", core: true, check };
+pub const CHECK: Definition = Definition { id: "budgets", core: true, pages: &[], check };
 
 const ID: &str = "drain.pdb-blocked";
 const NEVER: &str =

@@ -4,7 +4,15 @@ use unstick_model::*;
 
 use crate::{context::Context, finding::*, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "certificates", core: false, check };
+pub const CHECK: Definition = Definition { id: "certificates", core: false, pages: PAGES, check };
+
+const PAGES: &[Page] = &[Page {
+    id: "cert.expiring",
+    title: "A certificate ends within 14 days.",
+    explanation: "OpenShift renews its own before then, so one that is this near its end was \
+                  supplied by someone, or its renewal has stopped. On plain Kubernetes one with \
+                  under two days left is a blocker, as it may end during the update.",
+}];
 
 /// An update may take this long.
 const DURING_THE_UPDATE: SignedDuration = SignedDuration::from_hours(2 * 24);

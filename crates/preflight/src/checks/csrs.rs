@@ -6,7 +6,7 @@ use unstick_model::*;
 
 use crate::{context::Context, finding::*, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "csrs", core: false, check };
+pub const CHECK: Definition = Definition { id: "csrs", core: false, pages: &[], check };
 
 /// An approver that works has answered by then.
 const PATIENCE: SignedDuration = SignedDuration::from_mins(5);
@@ -65,13 +65,15 @@ fn unapproved(
         counted(pending.len(), "certificate request"),
         waited.map(|age| format!(", for {}", spoken(age))).unwrap_or_default(),
     );
-    let adm = if cx.openshift { " adm" } else { "" };
     let cure = cure("Approval hands out a node's identity.")
         .run(
             "Check that the requester, names and addresses are that node's own.",
             format!("{cli} describe csr {newest}"),
         )
-        .run("Approve the newest request.", format!("{cli}{adm} certificate approve {newest}"))
+        .run(
+            "Approve the newest request.",
+            format!("{} certificate approve {newest}", cx.admin_cli()),
+        )
         .verify(format!("{cli} get csr"))
         .never("Approve requests in bulk.");
     let subject = node.map_or_else(Subject::cluster, |node| Subject::new("Node", None, node));

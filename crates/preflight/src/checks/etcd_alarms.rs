@@ -2,10 +2,16 @@
 
 use unstick_model::*;
 
-use super::etcd_members::{etcdctl, only_own_etcd};
-use crate::{context::Context, finding::*, outcome::*};
+use crate::{context::Context, etcd::*, finding::*, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "etcd-alarms", core: false, check };
+pub const CHECK: Definition = Definition { id: "etcd-alarms", core: false, pages: PAGES, check };
+
+const PAGES: &[Page] = &[Page {
+    id: "etcd.corrupt",
+    title: "An etcd member's data differs from the others', and etcd refuses writes.",
+    explanation: "The alarm names the member. Back up from another one and replace it before the \
+                  alarm is disarmed, or its bad data is served again.",
+}];
 
 fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
     only_own_etcd(cx)?;

@@ -4,9 +4,25 @@ use std::net::IpAddr;
 
 use unstick_model::*;
 
-use crate::{context::Context, finding::*, outcome::*};
+use crate::{context::Context, etcd::*, finding::*, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "etcd-members", core: false, check };
+pub const CHECK: Definition = Definition { id: "etcd-members", core: false, pages: PAGES, check };
+
+const PAGES: &[Page] = &[
+    Page {
+        id: "etcd.learner",
+        title: "An etcd member is still a learner.",
+        explanation: "It copies the data and does not vote until it is promoted. That change of \
+                      membership must finish before an update restarts the members.",
+    },
+    Page {
+        id: "etcd.address-mismatch",
+        title: "An etcd member is registered at an address that is not its node's.",
+        explanation: "The others look for it at the old address, so it may not rejoin when the \
+                      update restarts it. On plain Kubernetes this is a warning, as etcd may \
+                      have a network of its own.",
+    },
+];
 
 fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
     only_own_etcd(cx)?;
@@ -27,35 +43,6 @@ fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
     }
     outcome.passed = format!("{}, no learner", counted(members.len(), "started voter"));
     Ok(())
-}
-
-pub fn only_own_etcd(cx: &Context) -> Result<(), Stop> {
-    match cx.topology() {
-        Some("External") => Err(Stop::NotApplicable("the control plane is hosted elsewhere")),
-        _ => Ok(()),
-    }
-}
-
-/// The command that runs `etcdctl ARGUMENTS` on this kind of cluster.
-pub fn etcdctl(cx: &Context, arguments: &str) -> String {
-    if !cx.openshift {
-        return format!("etcdctl {arguments}");
-    }
-    let pod =
-        etcd_pods(cx.snapshot).find(|pod| pod.is_serving()).map(|pod| shell::quote(&pod.name));
-    format!(
-        "oc -n openshift-etcd rsh -c etcdctl {} etcdctl {arguments}",
-        pod.as_deref().unwrap_or("etcd-NODE")
-    )
-}
-
-/// The static pods of OpenShift's or kubeadm's members.
-pub fn etcd_pods(snapshot: &Snapshot) -> impl Iterator<Item = &Pod> {
-    snapshot.pods.iter().filter(|pod| {
-        matches!(pod.namespace.as_deref(), Some("openshift-etcd" | "kube-system"))
-            && pod.node.is_some()
-            && pod.name.strip_prefix("etcd-") == pod.node.as_deref()
-    })
 }
 
 fn member_subject(member: &Member) -> Subject {

@@ -2,10 +2,17 @@
 
 use unstick_model::*;
 
-use super::etcd_members::{etcd_pods, etcdctl, only_own_etcd};
-use crate::{context::Context, finding::*, outcome::*};
+use crate::{context::Context, etcd::*, finding::*, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "etcd-quorum", core: true, check };
+pub const CHECK: Definition = Definition { id: "etcd-quorum", core: true, pages: PAGES, check };
+
+const PAGES: &[Page] = &[Page {
+    id: "etcd.no-spare-voter",
+    title: "etcd has quorum, and would lose it if one more voter stopped.",
+    explanation: "An update restarts each voter in turn. Mend the member that is down, or bring \
+                  the control plane to three, first. A single node and the DualReplica topology \
+                  have none to spare by design, and are not reported.",
+}];
 
 struct Voter<'a> {
     name: &'a str,

@@ -9,7 +9,7 @@ use crate::{
     version::kubernetes_minor,
 };
 
-pub const CHECK: Definition = Definition { id: "kubelet-skew", core: true, check };
+pub const CHECK: Definition = Definition { id: "kubelet-skew", core: true, pages: &[], check };
 
 const ID: &str = "update.kubelet-skew";
 

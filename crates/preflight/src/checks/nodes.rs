@@ -4,7 +4,7 @@ use unstick_model::*;
 
 use crate::{context::Context, finding::*, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "nodes", core: true, check };
+pub const CHECK: Definition = Definition { id: "nodes", core: true, pages: &[], check };
 
 /// The taints by which autoscalers mark a node that they are removing.
 const SCALED_DOWN: [&str; 2] = ["ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupted"];
@@ -59,10 +59,9 @@ fn cordoned(cx: &Context, node: &Node) -> Finding {
             .never("Uncordon a node that an update is draining.");
         ("by an update of its pool that has not finished", wait)
     } else {
-        let adm = if cx.openshift { " adm" } else { "" };
         let uncordon = cure("Pods return to the node, which someone may have wanted empty.").run(
             "Ask who cordoned it. If no maintenance is open, uncordon it.",
-            format!("{cli}{adm} uncordon {name}"),
+            format!("{} uncordon {name}", cx.admin_cli()),
         );
         match cx.openshift {
             true => ("and so uses up its pool's allowance of unavailable nodes", uncordon),

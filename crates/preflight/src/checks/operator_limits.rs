@@ -4,7 +4,7 @@ use unstick_model::*;
 
 use crate::{Version, context::Context, finding::*, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "operator-limits", core: false, check };
+pub const CHECK: Definition = Definition { id: "operator-limits", core: false, pages: &[], check };
 
 const ID: &str = "update.operator-incompatible";
 const LIMIT: &str = "olm.maxOpenShiftVersion";

@@ -1,8 +1,10 @@
 //! An update waits for each ClusterOperator to be available and not degraded.
 
+use unstick_model::counted;
+
 use crate::{context::Context, finding::*, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "operators", core: true, check };
+pub const CHECK: Definition = Definition { id: "operators", core: true, pages: &[], check };
 
 fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
     cx.only_openshift()?;

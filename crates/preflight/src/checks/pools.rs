@@ -5,7 +5,23 @@ use unstick_model::*;
 use super::kubelet_skew::lags_behind_target;
 use crate::{context::Context, finding::*, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "pools", core: true, check };
+pub const CHECK: Definition = Definition { id: "pools", core: true, pages: PAGES, check };
+
+const PAGES: &[Page] = &[
+    Page {
+        id: "mcp.degraded",
+        title: "A machine config pool is degraded.",
+        explanation: "Its configuration could not be rendered, or a node could not apply it. The \
+                      pool will not finish an update until that is mended; `unstick diagnose` \
+                      looks for the cause.",
+    },
+    Page {
+        id: "mcp.updating",
+        title: "A machine config pool is still rolling out a configuration.",
+        explanation: "An update that starts now drains and reboots some of its nodes a second \
+                      time. This is a warning: let the pool finish first.",
+    },
+];
 
 fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
     cx.only_openshift()?;

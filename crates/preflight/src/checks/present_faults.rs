@@ -4,7 +4,7 @@ use unstick_model::Role;
 
 use crate::{context::Context, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "present-faults", core: false, check };
+pub const CHECK: Definition = Definition { id: "present-faults", core: false, pages: &[], check };
 
 fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
     outcome.findings.extend(cx.diagnosis.with_role(Role::Root).cloned());

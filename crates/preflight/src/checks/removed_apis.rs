@@ -4,7 +4,15 @@ use unstick_model::*;
 
 use crate::{Version, context::Context, finding::*, outcome::*, version::kubernetes_minor};
 
-pub const CHECK: Definition = Definition { id: "removed-apis", core: false, check };
+pub const CHECK: Definition = Definition { id: "removed-apis", core: false, pages: PAGES, check };
+
+const PAGES: &[Page] = &[Page {
+    id: "update.removed-api-in-use",
+    title: "An API that the target no longer serves was called in the last day.",
+    explanation: "Its callers fail after the update. The platform's own controllers do not \
+                  count, and calls by people alone give a warning. A caller that was idle for \
+                  the last 24 hours is not seen.",
+}];
 
 /// These call every API that discovery lists, and stop when it is gone.
 const FOLLOW_DISCOVERY: [&str; 4] = [

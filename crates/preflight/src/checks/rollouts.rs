@@ -12,7 +12,7 @@ use unstick_model::{
 
 use crate::{context::Context, finding::*, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "rollouts", core: true, check };
+pub const CHECK: Definition = Definition { id: "rollouts", core: true, pages: &[], check };
 
 fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
     let snapshot = cx.snapshot;

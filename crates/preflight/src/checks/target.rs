@@ -4,7 +4,29 @@ use unstick_model::*;
 
 use crate::{Version, context::Context, finding::*, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "version", core: true, check };
+pub const CHECK: Definition = Definition { id: "version", core: true, pages: PAGES, check };
+
+const PAGES: &[Page] = &[
+    Page {
+        id: "update.in-progress",
+        title: "An update is still under way.",
+        explanation: "The ClusterVersion is Progressing. Let that update finish before the next; \
+                      if it has stopped, `unstick diagnose` looks for the cause.",
+    },
+    Page {
+        id: "update.downgrade",
+        title: "The target is older than the running version.",
+        explanation: "A cluster cannot be rolled back. Check the version given to --to, and that \
+                      this is the cluster meant.",
+    },
+    Page {
+        id: "update.several-steps",
+        title: "The target is more than one minor version ahead.",
+        explanation: "The control plane takes each minor version in turn, and each may bring \
+                      gates of its own that cannot be seen yet. This is a warning: run the \
+                      checks again before each step.",
+    },
+];
 
 fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
     let cluster = cx.snapshot.cluster_version.as_ref();
@@ -16,12 +38,7 @@ fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
             blocker("update.in-progress", Subject::cluster(), "An update is still under way.");
         outcome.findings.push(finding.citing(quotes(progress)).cured_by(cure));
     }
-    let resource = if cx.openshift { "clusterversion" } else { "nodes" };
-    let unseen = Gap::new(
-        "the cluster's version was not seen",
-        format!("{} get {resource} -o yaml", cx.cli),
-    );
-    let current = cx.current.as_ref().ok_or(unseen)?;
+    let current = cx.current_version()?;
     outcome.passed = format!("at {current}");
     let Some(target) = cx.target else { return Ok(()) };
     if (target.major == 1) != (current.major == 1) {

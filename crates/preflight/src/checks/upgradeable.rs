@@ -4,7 +4,7 @@ use unstick_model::*;
 
 use crate::{context::Context, finding::*, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "upgradeable", core: true, check };
+pub const CHECK: Definition = Definition { id: "upgradeable", core: true, pages: &[], check };
 
 /// Each is the answer to the `Upgradeable` condition of the operator beside it.
 const EXPLAINED: [(&str, &str); 3] = [
@@ -15,7 +15,8 @@ const EXPLAINED: [(&str, &str); 3] = [
 
 fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
     cx.only_openshift()?;
-    outcome.findings.extend(cx.snapshot.cluster_version.as_ref().and_then(overridden));
+    let with_overrides = cx.snapshot.cluster_version.iter().filter(|it| !it.unmanaged.is_empty());
+    outcome.findings.extend(with_overrides.map(overridden));
     let update = cx.minor_update(outcome)?;
     outcome.findings.extend(cx.diagnosed("update.cloud-credential-annotation", update));
     let found = |id| cx.diagnosis.findings.iter().any(|finding| finding.id == id);
@@ -47,7 +48,7 @@ fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
 }
 
 /// Unlike the other reasons, this one stops patch updates too.
-fn overridden(cluster: &ClusterVersion) -> Option<Finding> {
+fn overridden(cluster: &ClusterVersion) -> Finding {
     let objects = listed(cluster.unmanaged.iter().map(|object| &object.value));
     let summary = format!(
         "The ClusterVersion marks {objects} as unmanaged, and refuses updates while it does."
@@ -59,9 +60,9 @@ fn overridden(cluster: &ClusterVersion) -> Option<Finding> {
         )
         .run("Remove the unmanaged entries from spec.overrides.", "oc edit clusterversion version")
         .verify("oc adm upgrade");
-    let finding = blocker("update.overrides-set", subject("ClusterVersion", cluster), summary)
-        .citing(cluster.unmanaged.iter().map(Fact::cite));
-    (!cluster.unmanaged.is_empty()).then(|| finding.cured_by(cure))
+    blocker("update.overrides-set", subject("ClusterVersion", cluster), summary)
+        .citing(cluster.unmanaged.iter().map(Fact::cite))
+        .cured_by(cure)
 }
 
 fn refusal(kind: &str, object: &Meta, condition: &Condition, assumed: bool) -> Finding {

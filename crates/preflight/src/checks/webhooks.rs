@@ -4,7 +4,7 @@ use unstick_model::*;
 
 use crate::{context::Context, finding::*, outcome::*};
 
-pub const CHECK: Definition = Definition { id: "webhooks", core: false, check };
+pub const CHECK: Definition = Definition { id: "webhooks", core: false, pages: &[], check };
 
 fn check(cx: &Context, outcome: &mut Outcome) -> Result<(), Stop> {
     let snapshot = cx.snapshot;

@@ -1,8 +1,8 @@
 //! `unstick rules` and `unstick explain`.
 
-use unstick_model::{CausePage, Safety};
+use unstick_model::{CausePage, Safety, counted};
 
-use super::{counted, remedy, safety_word};
+use super::{remedy, safety_word};
 use crate::{Block, Page, Table, Tone};
 
 pub fn catalogue(causes: &[CausePage]) -> Page {

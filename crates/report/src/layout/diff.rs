@@ -1,8 +1,7 @@
 //! `unstick diff`: causes in full, and their symptoms by name.
 
-use unstick_model::{Cluster, Finding, Role, Timestamp};
+use unstick_model::{Cluster, Finding, Role, Timestamp, counted};
 
-use super::counted;
 use crate::{Block, Detail, Diff, Page, Progress, Report, Tone};
 
 impl Report for Diff {

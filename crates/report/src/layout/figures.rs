@@ -2,13 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use unstick_model::{Change, Confidence, Diagnosis, Finding, OperatorState, Role};
+use unstick_model::{Change, Confidence, Diagnosis, Finding, OperatorState, Role, counted};
 
-use super::{
-    chain::{Chain, mechanism},
-    counted, remedy,
-};
-use crate::{Arrow, Block, Chip, Figure, Graph, GraphBox, Tone};
+use super::{finding::mechanism, remedy};
+use crate::{Arrow, Block, Chip, Figure, Graph, GraphBox, Tone, chain::Chain};
 
 /// Each root in the first column, its effects to its right, and unexplained symptoms below.
 pub fn chain<'a>(diagnosis: &'a Diagnosis, chain: &Chain<'a>) -> Option<Block> {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{counted, remedy};
+use unstick_model::counted;
+
+use super::{configured::known_section, remedy};
 use crate::{
     Block, Detail, KnownMessage, Page, Report, Table, Tone,
     fleet::{CauseGroup, Fleet, SharedSubject, Site, SiteVerdict, Task},
@@ -64,8 +66,11 @@ fn line(site: &Site) -> String {
 }
 
 fn missing_shards(shards: &[String]) -> Option<Block> {
+    let (noun, its, it) =
+        if shards.len() == 1 { ("shard", "Its", "it") } else { ("shards", "Their", "them") };
     let text = format!(
-        "No finished result for shard {}. Its clusters are not all counted; run it, and merge again.",
+        "No finished result for {noun} {}. {its} clusters are not all counted; run {it}, and merge \
+         again.",
         shards.join(", ")
     );
     let section = Block::section(Tone::Bad, "Missing", "", vec![Block::Paragraph(text)]);
@@ -120,10 +125,7 @@ fn known_messages(sites: &[Site]) -> Vec<Block> {
     }
     let section = |(known, clusters): (&KnownMessage, usize)| {
         let title = format!("{}: {}", counted(clusters, "cluster"), known.message);
-        let runbook =
-            known.runbook.clone().map(|link| Block::Field("runbook", vec![Block::Link(link)]));
-        let blocks = [Block::paragraph(&known.summary)].into_iter().chain(runbook);
-        Block::section(Tone::Caution, "Known here", &title, blocks.collect())
+        known_section(known, &title, &[])
     };
     by_message.into_values().map(section).collect()
 }

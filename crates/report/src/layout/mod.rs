@@ -1,13 +1,14 @@
 //! Which blocks each result is made of, and the parts that several results share.
 
 mod catalogue;
-pub(crate) mod chain;
+mod configured;
 mod diagnosis;
 mod diff;
 mod figures;
+mod finding;
 mod fleet;
 mod parts;
 mod preflight;
 
 pub use catalogue::{catalogue, cause};
-pub use parts::*;
+pub use parts::{remedy, safety_word};

@@ -1,26 +1,8 @@
 //! Blocks and phrases that more than one report uses.
 
-use unstick_model::{Confidence, NextStep, Remedy, Safety, Skipped, Step};
+use unstick_model::{NextStep, Remedy, Safety, Skipped, Step, capitalised, counted};
 
 use crate::{Block, Detail, Tone};
-
-/// `1 cause`, `3 causes`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-pub fn confidence_word(confidence: Confidence) -> &'static str {
-    match confidence {
-        Confidence::Certain => "certain",
-        Confidence::Likely => "likely",
-        Confidence::Possible => "possible",
-    }
-}
 
 pub fn safety_word(safety: Safety) -> &'static str {
     match safety {
@@ -87,20 +69,21 @@ pub fn remedy(remedy: &Remedy) -> Vec<Block> {
 
 /// The commands whose output would tell more.
 pub fn next_steps(next: &[NextStep]) -> Option<Block> {
-    let step = |step: &NextStep| {
-        vec![Block::Paragraph(capitalised(&step.why)), Block::Command(step.command.clone())]
-    };
-    let steps = Block::Steps(next.iter().map(step).collect());
+    let steps = Block::Steps(next.iter().map(next_step).collect());
     let title = "run these, and give unstick their output too";
     (!next.is_empty()).then(|| Block::section(Tone::Plain, "Next", title, vec![steps]))
 }
 
-/// What could not be read.
+pub fn next_step(step: &NextStep) -> Vec<Block> {
+    vec![Block::Paragraph(capitalised(&step.why)), Block::Command(step.command.clone())]
+}
+
+/// What could not be read, or was outdated.
 pub fn skipped(skipped: &[Skipped], detail: Detail) -> Option<Block> {
     let item = |part: &Skipped| {
         let line = part.line.map_or(String::new(), |line| format!(":{line}"));
         vec![Block::Paragraph(format!("{}{line}: {}", part.source, part.reason))]
     };
-    let title = format!("{} of the input could not be read", counted(skipped.len(), "part"));
+    let title = format!("{} of the input went unused", counted(skipped.len(), "part"));
     Some(Block::section(Tone::Caution, "Skipped", &title, detail.list(skipped, 5, item)?))
 }

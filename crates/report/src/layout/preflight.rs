@@ -1,38 +1,24 @@
 //! A forecast: the blockers with their cures, the warnings, and then every check.
 
-use unstick_model::{Check, CheckStatus, Finding, Forecast, NextStep, Readiness, Role};
+use unstick_model::{Check, CheckStatus, Forecast, NextStep, Readiness, Role};
 
 use super::{
-    capitalised,
-    chain::Chain,
-    diagnosis::{briefly, cause},
-    next_steps, skipped,
+    finding::{by_id, in_full, warnings},
+    parts::{next_step, next_steps, skipped},
 };
-use crate::{Block, Detail, Page, Report, Table, Tone};
+use crate::{Block, Detail, Page, Report, Table, Tone, chain::Chain};
 
 impl Report for Forecast {
     fn page(&self, detail: Detail) -> Page {
         let with_role =
             |role| Vec::from_iter(self.findings.iter().filter(|found| found.role == role));
         let (blockers, chain) = (with_role(Role::Root), Chain::new(&self.findings));
-        let mut blocks = Vec::new();
-        let (in_full, _) = detail.fit(&blockers, 8);
-        for (index, blocker) in in_full.iter().enumerate() {
-            let label = match blockers.len() {
-                1 => "Blocker".into(),
-                all => format!("Blocker {} of {all}", index + 1),
-            };
-            blocks.push(cause(&label, blocker, &chain, detail));
-        }
-        let line = |found: &&Finding| {
-            briefly(found, format!("{}: {}", found.id, found.summary), 0, detail)
-        };
-        let more = detail.list(&blockers[in_full.len()..], 30, line);
+        let (first, _) = detail.fit(&blockers, 8);
+        let mut blocks = in_full("Blocker", first, blockers.len(), &chain, detail);
+        let more = detail.list(&blockers[first.len()..], 30, |found| by_id(found, detail));
         let title = "-o html and -o json give their cures";
         blocks.extend(more.map(|list| Block::section(Tone::Bad, "More blockers", title, list)));
-        let warnings = detail.list(&with_role(Role::Warning), 10, line);
-        let title = "these leave the verdict alone";
-        blocks.extend(warnings.map(|list| Block::section(Tone::Caution, "Warnings", title, list)));
+        blocks.extend(warnings(&with_role(Role::Warning), 10, detail));
         blocks.push(Block::section(Tone::Plain, "Checks", "", vec![table(&self.checks)]));
         blocks.extend(next_steps(&self.next));
         // Until the required checks can run, the optional ones would only bury them.
@@ -84,9 +70,6 @@ fn unsettled(forecast: &Forecast, detail: Detail) -> Option<Block> {
             steps.push(step);
         }
     }
-    let item = |step: &&NextStep| {
-        vec![Block::Paragraph(capitalised(&step.why)), Block::Command(step.command.clone())]
-    };
-    let list = detail.list(&steps, 12, item)?;
+    let list = detail.list(&steps, 12, |step| next_step(step))?;
     Some(Block::section(Tone::Plain, "Not seen", "these commands would settle it", list))
 }

@@ -150,11 +150,18 @@ pub fn is_domain(word: &str) -> bool {
     let [first, .., last] = labels[..] else { return false };
     let is_top_level = last.len() == 2 || TOP_LEVEL.contains(&last.to_ascii_lowercase().as_str());
     let has_one_case = !word.contains(char::is_uppercase);
-    let is_version = first.trim_start_matches('v').bytes().all(|b| b.is_ascii_digit());
+    let is_version = first.trim_start_matches('v').bytes().all(|b| b.is_ascii_digit())
+        || is_api_version(labels[1]);
     last.bytes().all(|b| b.is_ascii_alphabetic())
         && !labels.contains(&"")
         && !FIELD_ROOTS.contains(&first)
         && (is_top_level || labels.len() > 2 && has_one_case && !is_version)
+}
+
+/// The second label of `ingresses.v1beta1.extensions`.
+fn is_api_version(label: &str) -> bool {
+    let rest = label.strip_prefix('v').filter(|rest| rest.starts_with(char::is_numeric));
+    rest.is_some_and(|rest| matches!(rest.trim_matches(char::is_numeric), "" | "alpha" | "beta"))
 }
 
 /// The cluster's domain, if `host` is one of its standard names.

@@ -8,30 +8,43 @@ mod names;
 mod redactor;
 mod secrets;
 
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 pub use names::PrivateNames;
 pub use secrets::mask_secrets;
 
-use crate::Report;
 use redactor::Redactor;
 
 /// Fields that hold one of a few fixed words, which a node's name could happen to equal.
-const FIXED_WORDS: &[&str] = &["verdict", "role", "confidence", "safety", "kind", "progress"];
+const FIXED_WORDS: &[&str] =
+    &["verdict", "role", "confidence", "safety", "kind", "progress", "status", "state", "outcome"];
 
 /// Masks tokens and keys. With `redact`, also replaces those names and any that look private.
 /// Only values are changed, so a report must not use a name as the key of a map.
-pub fn protect<R: Report>(report: &R, redact: Option<&PrivateNames>) -> serde_json::Result<R> {
+pub fn protect<R: Serialize + DeserializeOwned>(
+    report: &R,
+    redact: Option<&PrivateNames>,
+) -> serde_json::Result<R> {
     let mut value = serde_json::to_value(report)?;
     each_string(&mut value, &mut |text| *text = mask_secrets(text));
     if let Some(known) = redact {
-        let mut names = known.clone();
-        names.learn_subjects(&value);
-        each_string(&mut value, &mut |text| names.learn(text));
+        let names = learnt_from(&mut value, known.clone());
         let mut redactor = Redactor::new(&names);
         each_string(&mut value, &mut |text| *text = redactor.redact(text));
     }
     serde_json::from_value(value)
+}
+
+/// The names in a saved report, of which a diff shows too little to tell them from words.
+pub fn names_in_report(report: &impl Serialize) -> serde_json::Result<PrivateNames> {
+    Ok(learnt_from(&mut serde_json::to_value(report)?, PrivateNames::default()))
+}
+
+fn learnt_from(report: &mut Value, mut names: PrivateNames) -> PrivateNames {
+    names.learn_subjects(report);
+    each_string(report, &mut |text| names.learn(text));
+    names
 }
 
 fn each_string(value: &mut Value, visit: &mut impl FnMut(&mut String)) {

@@ -160,6 +160,7 @@ mod tests {
     fn leaves_what_every_cluster_has() {
         for text in [
             "4.18.3 → 4.15.0-0.okd-2024-03-10, v1.31.4, 1.2.3.4.5, 127.0.0.1, 0.0.0.0, [::1]",
+            "ingresses.v1beta1.extensions, cronjobs.v1.batch",
             "mcp.paused, network.cni-down, etcd.no-space, operator.degraded",
             "ssh core@VOTER, REPOSITORY@DIGEST, io.kubernetes.pod.name, the lookup timed out",
             "daemon.go:12, kubelet.service, ca-bundle.crt, must-gather.tar.gz, 07:56:12.318253",

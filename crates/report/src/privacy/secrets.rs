@@ -48,6 +48,7 @@ const PREFIXES: &[&str] = &[
     "ya29.",
 ];
 const SHORTEST_TOKEN: usize = 8;
+const SHORTEST_TOKEN_IN_URL: usize = 20;
 const SHORTEST_UNNAMED_KEY: usize = 32;
 
 /// Cuts each secret out with `…`, as any excerpt is cut, so that a citation stays true.
@@ -90,7 +91,9 @@ fn secret_after(name: &str, text: &str, name_end: usize) -> Option<Range<usize>>
     let letters = letters.to_ascii_lowercase();
     let ends_with = |endings: &[&str]| endings.iter().any(|ending| letters.ends_with(ending));
     let is_scheme = matches!(letters.as_str(), "bearer" | "basic");
-    if !(is_scheme || ends_with(PASSWORDS) || ends_with(CREDENTIALS)) {
+    let is_login = matches!(name, "-u" | "--user" | "--proxy-user") || letters.ends_with("proxy");
+    let is_password = ends_with(PASSWORDS) || name.to_ascii_lowercase().ends_with("_pass");
+    if !(is_scheme || is_login || is_password || ends_with(CREDENTIALS)) {
         return None;
     }
     let after_name = &text[name_end..];
@@ -99,31 +102,51 @@ fn secret_after(name: &str, text: &str, name_end: usize) -> Option<Range<usize>>
     let quote = gap.chars().last().filter(|c| matches!(c, '"' | '\'') && gap.len() > 1);
     let ends_value = |c: char| match quote {
         Some(quote) => c == quote,
+        None if ends_with(PASSWORDS) => c.is_whitespace() || matches!(c, '"' | '\''),
         None => c.is_whitespace() || matches!(c, '"' | '\'' | '&' | ',' | ';'),
     };
-    let value = after_gap.split(ends_value).next()?.trim_end_matches('\\');
+    let value = after_gap.split(ends_value).next()?.trim_end_matches(['\\', ',', ';']);
+    let start = name_end + gap.len();
+    if is_login {
+        let password = login_password(value, name.starts_with('-'))?;
+        return Some(start + password.start..start + password.end);
+    }
 
     let is_assigned = gap.contains('=') || gap.contains(':') && quote.is_some();
-    let is_secret = if gap.is_empty() || is_placeholder(value) {
+    let is_file = !ends_with(PASSWORDS) && without_extensions(value) != value;
+    let is_secret = if gap.is_empty() || is_file || is_placeholder(value) {
         false
     } else if is_assigned || name.starts_with("--") {
         !value.starts_with("--")
-    } else if gap.contains(':') && ends_with(PASSWORDS) {
+    } else if gap.contains(':') && is_password {
         // "invalid username/password: unauthorized: …" is a chain of errors.
         !value.ends_with(':')
+    } else if gap.contains(':') && name.contains('_') {
+        // No sentence, and no object's name, has a word such as `client_secret`.
+        value.len() >= SHORTEST_TOKEN && !value.ends_with(':')
     } else {
         (is_scheme || gap.contains(':') || letters == "token") && is_no_word(value)
     };
-    let start = name_end + gap.len();
     is_secret.then(|| start..start + value.len())
 }
 
-/// What our own commands, and people, write where a secret belongs: a variable or a file's name.
+/// In `user:PASSWORD@host`; or, after a flag such as curl's `-u`, in `user:PASSWORD`.
+fn login_password(login: &str, is_flag: bool) -> Option<Range<usize>> {
+    let end = login.rfind('@').filter(|_| !is_flag).or(is_flag.then_some(login.len()))?;
+    let (user, password) = login[..end].split_once(':')?;
+    let is_other = matches!(user, "system" | "kube")
+        || user.parse::<u32>().is_ok()
+        || password.starts_with("//")
+        || login[end..].starts_with("@sha")
+        || is_placeholder(password);
+    (!is_other).then_some(user.len() + 1..end)
+}
+
+/// What our own commands, and people, write where a secret belongs.
 fn is_placeholder(value: &str) -> bool {
     let is_variable =
         |rest: &str| rest.starts_with(['(', '{']) || !rest.contains(char::is_lowercase);
     value.strip_prefix('$').is_some_and(is_variable)
-        || without_extensions(value) != value
         || value.starts_with('<') && value.ends_with('>')
         || matches!(value, "PASSWORD" | "TOKEN" | "true" | "false")
 }
@@ -164,13 +187,15 @@ fn is_random(word: &str) -> bool {
         && share_of(u8::is_ascii_lowercase) >= 20
 }
 
-/// `https://user:PASSWORD@host`.
+/// `https://user:PASSWORD@host` and `https://TOKEN@host`.
 fn url_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
     text.match_indices("://").filter_map(|(at, separator)| {
         let start = at + separator.len();
         let authority = text[start..].split(|c: char| c.is_whitespace() || c == '/').next()?;
-        let (user, _) = authority.rsplit_once('@')?;
-        Some(start + user.find(':')? + 1..start + user.len())
+        let (user, host) = authority.rsplit_once('@')?;
+        let is_token = user.len() >= SHORTEST_TOKEN_IN_URL && !host.starts_with("sha");
+        let secret = user.find(':').map(|colon| colon + 1).or(is_token.then_some(0))?;
+        Some(start + secret..start + user.len())
     })
 }
 
@@ -196,6 +221,12 @@ mod tests {
             ("got sha256~not-a-real-token-0, é", "got …, é"),
             ("oc login -u ann -p hunter2 api", "oc login -u ann -p … api"),
             ("--password hunter --debug", "--password … --debug"),
+            ("password=a,b;c&d, password=my.db", "password=…, password=…"),
+            ("DB_PASS=hunter client_secret: onlyletters", "DB_PASS=… client_secret: …"),
+            ("curl -u ann:p@ss api", "curl -u ann:… api"),
+            ("HTTP_PROXY=ann:hunter@squid:3128", "HTTP_PROXY=ann:…@squid:3128"),
+            ("HTTP_PROXY=http://ann:hunter@squid", "HTTP_PROXY=http://ann:…@squid"),
+            ("https://0123456789abcdef0123@git.example/x", "https://…@git.example/x"),
             ("password: hunter", "password: …"),
             ("DB_PASSWORD='two words' next", "DB_PASSWORD='…' next"),
             (r#"{"auth":"dXNlcjpwYXNz","email":""}"#, r#"{"auth":"…","email":""}"#),
@@ -223,6 +254,8 @@ mod tests {
             "basic authentication failed",
             "oc get secret/pull-secret -n openshift-config",
             "oc logs -p etcd-0",
+            "oc login -u system:admin; podman run --user 1000:1000; journalctl -u crio",
+            "httpProxy: squid:3128, kube-rbac-proxy:v1@sha256:0f1e, bypass=yes",
             "oc set data secret/pull-secret --from-file=.dockerconfigjson=merged.json",
             "curl --token=$(oc whoami -t) --password <password>",
             "app@sha256:0f1e2d3c4b5a69780f1e2d3c4b5a69780f1e2d3c4b5a69780f1e2d3c4b5a6978",

@@ -54,7 +54,7 @@ fn field(label: &str, inner: &[Block]) -> String {
     let runs_on =
         matches!(inner.first(), Some(Block::Paragraph(_) | Block::Note(_) | Block::Link(_)));
     let gap = if runs_on { " " } else { "\n\n" };
-    format!("**{}:**{gap}{}", crate::layout::capitalised(label), blocks(inner))
+    format!("**{}:**{gap}{}", unstick_model::capitalised(label), blocks(inner))
 }
 
 fn list(items: &[Vec<Block>], marker: impl Fn(usize) -> String) -> String {

@@ -1,5 +1,5 @@
 use unstick_model::{Meta, Node, Role, Snapshot};
-use unstick_report::{PrivateNames, protect};
+use unstick_report::{PrivateNames, names_in_report, protect};
 
 use crate::{every_format, sample, text};
 
@@ -49,4 +49,14 @@ fn a_node_that_only_the_snapshot_marks_as_one_is_replaced() {
 fn a_node_named_like_a_fixed_word_leaves_that_word_alone() {
     let redacted = protect(&sample(), Some(&names_of_nodes(&["effect", "broken"]))).unwrap();
     assert_eq!(redacted.report.findings[2].role, Role::Effect);
+}
+
+#[test]
+fn a_saved_report_lends_its_names_to_a_text_that_does_not_show_them() {
+    let mut saved = sample();
+    saved.report.findings[0].subject.name = "alder".into();
+    let sentence = "Do not reboot alder.".to_owned();
+    let redacted = |names| protect(&sentence, Some(&names)).unwrap();
+    assert_eq!(redacted(PrivateNames::default()), sentence);
+    assert_eq!(redacted(names_in_report(&saved).unwrap()), "Do not reboot NODE-1.");
 }

@@ -66,6 +66,7 @@ pub static ALL: &[&Rule] = &[
     &workload::oom_killed::RULE,
     &api::apply_rejected::RULE,
     &update::version_not_in_channel::RULE,
+    &update::not_upgradeable::RULE,
     &network::cni_down::RULE,
     &node::not_ready::RULE,
     &etcd::member_down::RULE,

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use unstick_model::{Confidence, Evidence, Finding, Link, Role, Safety};
+use unstick_model::{Confidence, Evidence, Finding, Link, Role, Safety, capitalised, listed};
 
 use super::{Item, chain::Chain, roles::Cast};
-use crate::{defects, facts::Facts, groups::listed};
+use crate::{defects, facts::Facts};
 
 /// Enough to prove a mechanism, and still one screen.
 const MOST_EVIDENCE: usize = 6;
@@ -61,18 +61,6 @@ fn finding(facts: &Facts, item: &Item, role: Role, caused_by: Vec<Link>, lead: b
         evidence: pick(draft.evidence),
         caused_by,
         remedy,
-    }
-}
-
-fn capitalised(sentence: &str) -> String {
-    match sentence.strip_prefix("etcd") {
-        Some(_) => sentence.into(),
-        None => sentence
-            .chars()
-            .take(1)
-            .flat_map(char::to_uppercase)
-            .chain(sentence.chars().skip(1))
-            .collect(),
     }
 }
 

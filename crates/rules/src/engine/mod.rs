@@ -35,7 +35,7 @@ pub fn diagnose(facts: &Facts) -> Diagnosis {
     let findings = findings::assemble(facts, &items, &chain, &cast);
     let verdict = verdict::judge(facts, &findings, cast.moving);
     let cluster = overview::cluster(facts);
-    let mut skipped = facts.snapshot.skipped.clone();
+    let mut skipped = [&facts.snapshot.skipped[..], &facts.quotations].concat();
     skipped.sort();
     skipped.dedup();
     Diagnosis {

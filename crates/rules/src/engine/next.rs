@@ -13,15 +13,6 @@ use crate::{
 
 /// More than a tired person will run.
 const MOST: usize = 8;
-/// These stand in for a cause that is not in sight.
-const GENERAL: [&str; 5] = [
-    "etcd.member-down",
-    "network.cni-down",
-    "node.not-ready",
-    "staticpod.installer-failed",
-    "workload.crash-loop",
-];
-
 /// Each is asked for while its kind is unseen.
 const OVERVIEW: &[(&str, Line)] = &[
     (
@@ -66,15 +57,13 @@ pub fn steps(facts: &Facts, verdict: Verdict, items: &[Item], cast: &Cast) -> Ve
     }
     let is_open = |at: &usize| {
         let item = &items[*at];
-        item.draft.confidence < Confidence::Certain
-            || GENERAL.contains(&item.rule.id)
-            || cast.leads.contains(at)
+        item.draft.confidence < Confidence::Certain || item.rule.general || cast.leads.contains(at)
     };
     let with_role = |role| cast.roles.iter().filter(move |(_, r)| **r == role).map(|(at, _)| *at);
     let inconclusive = verdict == Verdict::Inconclusive;
     let unsettled = (0..items.len()).filter(|at| items[*at].standing == Standing::Unsettled);
     let inferred_effects = with_role(Role::Effect)
-        .filter(|at| items[*at].rule.is_cause() && !GENERAL.contains(&items[*at].rule.id))
+        .filter(|at| items[*at].rule.is_cause() && !items[*at].rule.general)
         .filter(is_open);
     let open = (cast.roots.iter().copied().filter(is_open))
         .chain(inferred_effects)

@@ -3,14 +3,10 @@
 use std::collections::BTreeSet;
 
 use unstick_model::{
-    Change, Cluster, Coverage, Meta, Moment, OperatorState, Subject, Voice, words,
+    Change, Cluster, Coverage, Meta, Moment, OperatorState, Subject, Voice, listed, words,
 };
 
-use crate::{
-    facts::Facts,
-    groups::{listed, only},
-    signals::Sign,
-};
+use crate::{facts::Facts, groups::only, signals::Sign};
 
 pub fn cluster(facts: &Facts) -> Cluster {
     let snapshot = facts.snapshot;

@@ -90,7 +90,9 @@ pub fn cast(facts: &Facts, items: &[Item], chain: &Chain) -> Cast {
             _ => continue,
         };
         // Any root is reason enough for an update to stall.
-        if item.rule.id != "update.stalled" || cast.roots.is_empty() {
+        if !matches!(item.rule.id, "update.stalled" | "update.kubeadm-stopped")
+            || cast.roots.is_empty()
+        {
             cast.roles.insert(at, role);
         }
     }
@@ -191,6 +193,7 @@ impl<'a> Stage<'a> {
             || (facts.wholesale && !singled_out && !snapshot.nodes.is_empty());
         let ancient = item.draft.age.reaches(patience::BYSTANDER);
         let counts = match () {
+            _ if ancient && !item.rule.is_cause() && !snapshot.nodes.is_empty() => false,
             _ if !overview && !self.troubled => true,
             _ if ancient || facts.pace == Pace::Moving || (self.troubled && self.accounted_for) => {
                 false

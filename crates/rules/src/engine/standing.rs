@@ -5,7 +5,7 @@ use crate::{
     draft::{Draft, Standing},
     facts::{Facts, Pace, Speaker},
     patience::{Age, Patience},
-    rule::Rule,
+    rule::{Reach, Rule},
 };
 
 pub fn settle(facts: &Facts, rule: &'static Rule, draft: Draft) -> Item {
@@ -38,6 +38,9 @@ fn by_age(facts: &Facts, rule: &Rule, draft: Draft) -> (Standing, Draft) {
         }
         // Someone may have just deleted the pod, which makes an old fault look new.
         Pace::Stalled if young && !routine => (Standing::Echo, draft),
+        Pace::Stalled if young && rule.reach == Reach::Workload && rule.is_cause() => {
+            (Standing::Echo, draft.possible_if(true, "It is new, and may yet pass."))
+        }
         Pace::Unknown if young && alone && !facts.wholesale && !facts.is_rolling() => {
             (Standing::Lasting, draft.possible_if(rule.is_cause(), "It is new, and may yet pass."))
         }

@@ -1,10 +1,10 @@
 //! The verdict, and the sentence that says it.
 
-use unstick_model::{Cluster, Confidence, Finding, Role, Verdict};
+use unstick_model::{Cluster, Confidence, Finding, Role, Verdict, listed};
 
 use crate::{
     facts::{Facts, Pace},
-    groups::listed,
+    signals::Sign,
 };
 
 pub fn judge(facts: &Facts, findings: &[Finding], moving: bool) -> Verdict {
@@ -17,6 +17,8 @@ pub fn judge(facts: &Facts, findings: &[Finding], moving: bool) -> Verdict {
         match facts.pace {
             Pace::Moving if facts.release_is_rolling_out() || facts.is_dated() => Verdict::Updating,
             Pace::Unknown if moving => Verdict::Updating,
+            // Only the ClusterVersion can tell someone who says they are stuck that they are not.
+            Pace::Unknown if facts.has(Sign::ReportedStandstill) => Verdict::Inconclusive,
             Pace::Idle | Pace::Unknown if shows_enough(facts) => Verdict::Healthy,
             _ => Verdict::Inconclusive,
         }
@@ -40,7 +42,7 @@ fn shows_enough(facts: &Facts) -> bool {
         || snapshot.operators.len() >= FAIR_SAMPLE_OF_OPERATORS
         || (plain_cluster
             && !snapshot.nodes.is_empty()
-            && (snapshot.live || !snapshot.pods.is_empty()))
+            && (snapshot.live || !snapshot.pods.is_empty() || facts.has(Sign::KubeadmSucceeded)))
 }
 
 pub fn headline(
@@ -84,4 +86,14 @@ pub fn headline(
             format!("The cluster is healthy{version}, as far as the input shows.")
         }
     }
+}
+
+#[test]
+fn a_reported_standstill_gets_no_all_clear() {
+    use crate::testing::*;
+    let green = nodes("w1 Ready worker") + &pods("shop web-0 1/1 Running 0 2h 10.0.0.4 w1");
+    let verdict =
+        |remark| diagnose(&format!("{remark}\n\n{}", green.replace("$ oc", "$ kubectl"))).verdict;
+    assert_eq!(verdict("Our upgrade is stuck."), Verdict::Inconclusive);
+    assert_eq!(verdict("Our upgrade was stuck."), Verdict::Healthy);
 }

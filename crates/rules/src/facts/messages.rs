@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use unstick_model::{
-    About, Condition, Event, Line, Meta, Moment, Operator, Pod, Snapshot, Text, Voice, Workload,
-    value,
-};
+use unstick_model::{About, Condition, Event, Line, Meta, Moment, Snapshot, Text, Voice, value};
 
-use super::{Clock, Site};
+use super::{
+    Clock, Site,
+    bearing::Bearing,
+    health::{is_red, is_rolled_out, is_settled, is_starting},
+    passages::passages,
+};
 use crate::patience::{self, Age};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +26,7 @@ pub enum Speaker {
 
 #[derive(Clone, Debug)]
 pub struct Message<'a> {
-    /// A condition's reason and message count as one message.
+    /// Read as one: a condition's reason and message, or the lines of a passage.
     pub texts: Vec<&'a Text>,
     pub speaker: Speaker,
     pub site: Site,
@@ -44,7 +46,12 @@ impl<'a> Message<'a> {
     }
 }
 
-pub fn gather<'a>(snapshot: &'a Snapshot, clock: Clock<'a>, wholesale: bool) -> Vec<Message<'a>> {
+pub fn gather<'a>(
+    snapshot: &'a Snapshot,
+    clock: Clock<'a>,
+    wholesale: bool,
+    bearings: &[Bearing],
+) -> Vec<Message<'a>> {
     let idle = snapshot
         .cluster_version
         .as_ref()
@@ -56,33 +63,12 @@ pub fn gather<'a>(snapshot: &'a Snapshot, clock: Clock<'a>, wholesale: bool) -> 
     all.machines();
     all.workloads();
     all.events();
-    snapshot.lines.iter().for_each(|line| all.line(line));
+    let mut at = 0;
+    for lines in passages(&snapshot.lines) {
+        all.passage(lines, bearings[at]);
+        at += lines.len();
+    }
     all.messages
-}
-
-/// Unavailable, degraded or progressing.
-pub fn is_red(operator: &Operator) -> bool {
-    [("Available", false), ("Degraded", true), ("Progressing", true)]
-        .iter()
-        .any(|(kind, status)| operator.condition_is(kind, *status).is_some())
-}
-
-pub fn is_settled(pod: &Pod) -> bool {
-    pod.is_serving() || pod.is_finished()
-}
-
-/// `Init:0/2` is a pod whose first container has not begun either.
-pub fn is_starting(pod: &Pod) -> bool {
-    matches!(pod.state(), "Pending" | "ContainerCreating")
-        || pod.state().starts_with(char::is_numeric)
-}
-
-fn is_rolled_out(workload: &Workload) -> bool {
-    let wanted = value(&workload.replicas);
-    let ready = workload.ready.or(workload.available).or(workload.whole.then_some(0));
-    wanted.is_some()
-        && ready >= wanted
-        && (workload.updated.is_none() || workload.updated >= wanted)
 }
 
 /// Conditions are true when something is wrong, except those that name a good state.
@@ -129,7 +115,7 @@ impl<'a> Gatherer<'a> {
     }
 
     fn condition(&mut self, condition: &'a Condition, speaker: &Speaker, site: &Site) {
-        let texts = condition.message.iter().chain(&condition.reason);
+        let texts = condition.reason.iter().chain(&condition.message);
         self.add(texts, speaker, site, self.clock.age(condition.since));
     }
 
@@ -261,21 +247,23 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    fn line(&mut self, line: &'a Line) {
+    fn passage(&mut self, lines: &'a [Line], bearing: Bearing) {
+        let line = &lines[0];
         let (context, about) = (&line.context, &line.context.about);
         let old = self.clock.age(line.time).reaches(patience::RECENT);
         let collected = context.voice == Voice::Log && self.is_troubled(about, None) != Some(true);
-        if collected && old {
+        if bearing == Bearing::Borrowed || (collected && old) {
             return;
         }
-        let echo = collected || (old && self.all_is_well);
+        let echo = bearing == Bearing::Past || collected || (old && self.all_is_well);
         let speaker = match (context.voice, about.kind.as_deref(), &about.name) {
             (Voice::Prose, ..) => Speaker::Reporter,
             (_, Some("ClusterOperator"), Some(name)) => Speaker::Operator(name.clone()),
             (_, Some("ClusterVersion"), _) => Speaker::ClusterVersion,
             _ => Speaker::Output,
         };
-        let (texts, site, time) = (vec![&line.text], Site::of(about), line.time);
+        let texts = lines.iter().map(|line| &line.text).collect();
+        let (site, time) = (Site::of(about), line.time);
         self.messages.push(Message { texts, speaker, site, age: Age::default(), time, echo });
     }
 

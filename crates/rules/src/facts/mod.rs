@@ -1,18 +1,24 @@
 //! What rules read: the snapshot, and the signals parsed once from its messages.
 
+mod bearing;
 mod clock;
+mod health;
 mod messages;
 mod pace;
+mod passages;
 mod site;
 
 use std::collections::BTreeMap;
 
 pub use clock::Clock;
-use messages::is_starting;
-pub use messages::{Message, Speaker, is_red, is_settled};
-pub use pace::{Pace, is_degraded};
+use health::is_starting;
+pub use health::{is_degraded, is_red, is_settled};
+pub use messages::{Message, Speaker};
+pub use pace::Pace;
 pub use site::{Site, is_address, node_of, workload_of};
-use unstick_model::{Client, Node, Pod, SignedDuration, Snapshot, Voice, WorkloadId, placement};
+use unstick_model::{
+    Client, Node, Pod, SignedDuration, Skipped, Snapshot, Voice, WorkloadId, placement,
+};
 
 use crate::{
     patience::{self, Age},
@@ -26,6 +32,8 @@ pub struct Facts<'a> {
     /// Collected by a tool rather than picked by a person, who pastes only what worries them.
     pub wholesale: bool,
     pub openshift: bool,
+    /// Pasted lines that were left out as quotations.
+    pub quotations: Vec<Skipped>,
     signals: BTreeMap<Sign, Vec<Signal>>,
     /// By workload name.
     pods: BTreeMap<String, Vec<(WorkloadId, &'a Pod)>>,
@@ -39,13 +47,16 @@ impl<'a> Facts<'a> {
             let workload = workload_of(pod);
             pods.entry(workload.name.clone()).or_default().push((workload, pod));
         }
+        let bearings = bearing::of(snapshot);
+        let messages = messages::gather(snapshot, clock, wholesale, &bearings);
         let mut facts = Self {
             snapshot,
             clock,
             pace: Pace::Unknown,
             wholesale,
             openshift: is_openshift(snapshot),
-            signals: signals::read(snapshot, clock, &messages::gather(snapshot, clock, wholesale)),
+            signals: signals::read(snapshot, clock, &messages),
+            quotations: bearing::quotations(&snapshot.lines, &bearings),
             pods,
         };
         facts.pace = facts.judge_pace();
@@ -58,6 +69,17 @@ impl<'a> Facts<'a> {
 
     pub fn any_of(&self, signs: &[Sign]) -> Vec<&Signal> {
         signs.iter().flat_map(|sign| self.signals(*sign)).collect()
+    }
+
+    /// The signals of `signs` that no `end` follows on the same node.
+    pub fn not_ended_by(&self, end: Sign, signs: &[Sign]) -> Vec<&Signal> {
+        let mut signals = self.any_of(signs);
+        signals.retain(|signal| {
+            !self
+                .signals(end)
+                .any(|later| later.message > signal.message && later.site.node == signal.site.node)
+        });
+        signals
     }
 
     pub fn all_signals(&self) -> impl Iterator<Item = &Signal> {
@@ -100,7 +122,7 @@ impl<'a> Facts<'a> {
         match restarts.max().unwrap_or(0) {
             // A few restarts of an old pod date from its node's last reboot.
             restarts if restarts >= patience::RESTARTS && pod.state() != "Running" => {
-                // A pod may be far older than its trouble; at the cap it restarts every five minutes.
+                // A pod may be far older than its trouble, in which it restarts every five minutes.
                 let crashing = SignedDuration::from_mins(5 * i64::from(restarts));
                 Age::at_least(age.at_least.min(crashing).max(patience::POD))
             }
@@ -195,5 +217,5 @@ fn is_openshift(snapshot: &Snapshot) -> bool {
         || !snapshot.pools.is_empty()
         || snapshot.pods.iter().any(|pod| pod.namespace.as_deref().is_some_and(named))
             && !snapshot.lists_all("Node", None)
-        || snapshot.lines.iter().any(|line| named(&line.text) || line.text.contains("OpenShift"))
+        || snapshot.lines.iter().any(|line| signals::speaks_of_openshift(&line.text))
 }

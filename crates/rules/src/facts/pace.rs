@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use unstick_model::{Moment, Pool, Workload, placement, value, words};
+use unstick_model::{Condition, Moment, Workload, placement, value, words};
 
-use super::Facts;
+use super::{Facts, is_degraded};
 use crate::{
     patience::{self, Age},
     signals::{Sign, Signal},
@@ -21,12 +21,6 @@ pub enum Pace {
     Moving,
     /// Something shows that trouble has lasted.
     Stalled,
-}
-
-pub fn is_degraded(pool: &Pool) -> bool {
-    let degraded = |kind| pool.condition_is(kind, true).is_some();
-    ["Degraded", "NodeDegraded", "RenderDegraded"].into_iter().any(degraded)
-        || pool.degraded.is_some_and(|machines| machines > 0)
 }
 
 impl Facts<'_> {
@@ -80,6 +74,10 @@ impl Facts<'_> {
         let version = self.snapshot.cluster_version.as_ref();
         let accepted = version.is_some_and(|v| v.condition_is("ReleaseAccepted", true).is_some());
         self.signals(Sign::ReleaseRefused).filter(|signal| !signal.echo && !accepted).collect()
+    }
+
+    pub fn rejected_release(&self) -> Option<&Condition> {
+        self.snapshot.cluster_version.as_ref()?.condition_is("ReleaseAccepted", false)
     }
 
     /// How long pools have been updating after the release was applied.

@@ -1,6 +1,9 @@
 //! Which node, pod, workload or pool something is about.
 
-use std::net::IpAddr;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    net::IpAddr,
+};
 
 use unstick_model::{About, Node, Pod, Snapshot, WorkloadId};
 
@@ -26,10 +29,7 @@ impl Site {
     }
 
     pub fn of_workload(kind: &str, namespace: Option<&str>, name: &str) -> Self {
-        let workload = match kind {
-            "ReplicaSet" => WorkloadId::of_replica_set(namespace, name),
-            _ => WorkloadId::new(kind, namespace, name),
-        };
+        let workload = WorkloadId::of_controller(kind, namespace, name);
         Self { namespace: namespace.map(Into::into), workload: Some(workload), ..Self::default() }
     }
 
@@ -41,10 +41,11 @@ impl Site {
             (Some("MachineConfigPool"), Some(name)) => {
                 Self { pool: Some(name.into()), ..Self::default() }
             }
-            (
-                Some(kind @ ("Deployment" | "DaemonSet" | "StatefulSet" | "ReplicaSet" | "Job")),
-                Some(name),
-            ) => Self::of_workload(kind, namespace, name),
+            (Some(kind), Some(name))
+                if kind == "Deployment" || WorkloadId::CONTROLLERS.contains(&kind) =>
+            {
+                Self::of_workload(kind, namespace, name)
+            }
             _ => Self { namespace: about.namespace.clone(), ..Self::default() },
         };
         Self { node: about.node.clone(), ..site }
@@ -71,6 +72,23 @@ impl Site {
             let pool = snapshot.nodes.named(name).and_then(|node| snapshot.pool_of(node));
             self.pool = self.pool.take().or(pool.map(Into::into));
             self.node = Some(name.into());
+        }
+    }
+
+    /// A shell prompt cuts a host's name at the first dot. Where no node is listed under the short
+    /// name, it stands for the one full name among `sites` that begins with it.
+    pub fn complete_node_names(snapshot: &Snapshot, sites: Vec<&mut Self>) {
+        let mut full_names: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+        for name in sites.iter().filter_map(|site| site.node.as_deref()) {
+            if let Some((short, _)) = name.split_once('.').filter(|_| !is_address(name)) {
+                full_names.entry(short.into()).or_default().insert(name.into());
+            }
+        }
+        full_names.retain(|short, full| full.len() == 1 && snapshot.nodes.named(short).is_none());
+        for site in sites {
+            if let Some(full) = site.node.as_ref().and_then(|name| full_names.get(name)) {
+                site.node = full.first().cloned();
+            }
         }
     }
 }
@@ -112,4 +130,16 @@ fn workload_of_name(namespace: Option<&str>, name: &str) -> WorkloadId {
         Some(_) => WorkloadId::new("Pod", namespace, name),
         None => WorkloadId::of_pod_name(namespace, name),
     }
+}
+
+#[test]
+fn a_short_node_name_is_completed_only_where_one_full_name_fits() {
+    let completed = |names: &[&str]| {
+        let mut sites: Vec<_> = names.iter().map(|name| Site::of_node(name)).collect();
+        Site::complete_node_names(&Snapshot::default(), sites.iter_mut().collect());
+        sites.remove(0).node.unwrap()
+    };
+    assert_eq!(completed(&["m1", "m1.east.example", "m10.east.example"]), "m1.east.example");
+    assert_eq!(completed(&["m1", "m1.east.example", "m1.west.example"]), "m1");
+    assert_eq!(completed(&["10", "10.0.0.1"]), "10");
 }

@@ -13,10 +13,17 @@ pub(super) const PATTERNS: &[Pattern] = &[
         .read(|hit, signal| {
             let url = hit.after.find("https://").and_then(|at| word(&hit.after[at..]));
             let service = url.map(host_of).and_then(service_of_host);
-            (!hit.near(&["failing open"]))
-                .then(|| signal.named(word(hit.after)).detailed(service.as_deref()))
+            // The API server logs the error of a webhook that fails open a second time, alone.
+            let ignored = hit.near(&["failing open"])
+                || (hit.before.contains("dispatcher.go") && !hit.near(&["failing closed"]));
+            (!ignored).then(|| signal.named(word(hit.after)).detailed(service.as_deref()))
         })
         .in_pod_logs(),
+    // The same error, quoted from its second half.
+    pattern(Sign::WebhookFailed, &["failed to call webhook: "]).read(|hit, signal| {
+        let service = service_of_host(host_of(word_after(hit.after, "Post ")?))?;
+        (!hit.before.contains("calling webhook")).then(|| signal.detailed(Some(&service)))
+    }),
     // `NAME: unable to find service SERVICE.NAMESPACE: …`
     pattern(
         Sign::WebhookWithoutBackend,
@@ -29,6 +36,16 @@ pub(super) const PATTERNS: &[Pattern] = &[
     pattern(Sign::DiscoveryFailed, &["unable to retrieve the complete list of server APIs: "])
         .read_many(failed_groups)
         .in_pod_logs(),
+    pattern(Sign::DiscoveryFailed, &["couldn't get resource list for "]).read_many(
+        |hit, signal| match hit.near(&["currently unable to handle", "stale GroupVersion"]) {
+            true => failed_groups(hit, signal),
+            false => Vec::new(),
+        },
+    ),
+    pattern(Sign::DiscoveryFailed, &["failing or missing response from "]).read(|hit, signal| {
+        let (group, version) = namespaced(word_after(hit.just_after(200), "/apis/")?)?;
+        Some(signal.named(Some(&format!("{version}.{group}"))))
+    }),
     pattern(Sign::AdmissionDenied, &["unable to validate against any security context constraint"])
         .read(|hit, signal| {
             let wishes = [
@@ -47,6 +64,8 @@ pub(super) const PATTERNS: &[Pattern] = &[
         }),
     pattern(Sign::AdmissionDenied, &["is forbidden: violates PodSecurity"])
         .read(|hit, signal| Some(signal.named(Some(word(hit.after)?)))),
+    pattern(Sign::AdmittedUnder, &["openshift.io/scc: "])
+        .read(|hit, signal| Some(signal.named(word(hit.after)))),
     // `KIND.GROUP "NAME" is invalid: FIELD: error`
     pattern(Sign::ApplyRejected, &[" is invalid: "]).read(|hit, signal| {
         let (kind, name) = hit.before.rsplit_once(' ')?;

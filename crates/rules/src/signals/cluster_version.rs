@@ -50,7 +50,11 @@ pub(super) const PATTERNS: &[Pattern] = &[
     }),
     pattern(
         Sign::RequestUnresolved,
-        &["annot refresh available updates", "is not one of the available updates"],
+        &[
+            "annot refresh available updates",
+            "is not one of the available updates",
+            "No available updates, specify",
+        ],
     )
     .read(|hit, signal| (!hit.near(&["--allow-explicit-upgrade"])).then_some(signal)),
     pattern(Sign::AdminAck, &["AdminAckRequired", "require admin consideration"]),
@@ -73,20 +77,54 @@ pub(super) const PATTERNS: &[Pattern] = &[
             " has invalid olm.maxOpenShiftVersion",
         ],
     )
-    .read(|hit, signal| Some(signal.named(Some(last_word(hit.before))))),
+    .read(|hit, signal| {
+        // Early OLM says `Operator NAME in namespace NAMESPACE`.
+        let name = match hit.just_before(160).rsplit_once(" in namespace ") {
+            Some((name, namespace)) if is_name(namespace) => {
+                format!("{namespace}/{}", last_word(name))
+            }
+            _ => last_word(hit.before).into(),
+        };
+        Some(signal.named(Some(&name)))
+    }),
+    pattern(Sign::OperatorIncompatible, &[" for ClusterExtension \""]).read(|hit, signal| {
+        hit.before.contains("require upgrades").then(|| signal.named(word(hit.after)))
+    }),
+    pattern(Sign::SupportsUpTo, &["olm.maxOpenShiftVersion"]).read(|hit, signal| {
+        let release = word_after(hit.just_after(40), "value")?;
+        let row = hit.before.split('[').next().unwrap_or_default();
+        let add_on = row.split(' ').find(|word| is_name(word) && word.contains(".v"));
+        Some(signal.named(add_on).detailed(Some(release)))
+    }),
     pattern(Sign::OperatorIncompatible, &["maximum supported OCP version for "])
         .read(|hit, signal| Some(signal.named(word(hit.after)))),
     pattern(
         Sign::CloudCredentialAnnotation,
         &["MissingUpgradeableAnnotation", "object needs updating before upgrade"],
     ),
-    pattern(Sign::GraphUnreachable, &[GRAPH]).read(|hit, signal| {
+    pattern(
+        Sign::NotUpgradeable,
+        &[
+            " be upgraded between minor versions: ",
+            " be upgraded between minor or major versions: ",
+        ],
+    )
+    .read(|hit, signal| {
+        let operator = word_after_last(hit.just_before(90), "luster operator ")?;
+        let reason = hit.after.split("* Cluster operator").next().unwrap_or_default();
+        Some(signal.named(Some(operator)).detailed(Some(clause(reason))))
+    }),
+    pattern(Sign::GraphUnreachable, &[GRAPH, GRAPH_IN_LOG]).read(|hit, signal| {
         let error = hit.after.rsplit_once("\": ").map_or(hit.after, |(_, error)| error);
         let elsewhere = has_any(hit.just_after(200), &["not found in the", "unknown channel"]);
         (!elsewhere).then(|| signal.detailed(Some(clause(error))))
     }),
     pattern(Sign::VersionNotInChannel, &[" not found in the \""]).read(|hit, signal| {
         hit.just_after(60).contains("channel").then(|| signal.named(word(hit.after)))
+    }),
+    // The web console's wording.
+    pattern(Sign::VersionNotInChannel, &[" not found in channel "]).read(|hit, signal| {
+        last_word(hit.before).starts_with("4.").then(|| signal.named(word(hit.after)))
     }),
     pattern(Sign::GraphUnreachable, &["RemoteFailed", "ResponseFailed", "ResponseInvalid"]),
     pattern(
@@ -111,7 +149,13 @@ pub(super) const PATTERNS: &[Pattern] = &[
     }),
 ];
 
-pub(super) const GRAPH: &str = "Unable to retrieve available updates";
+const GRAPH: &str = "Unable to retrieve available updates";
+const GRAPH_IN_LOG: &str = "could not return available updates";
+
+/// Whether an error is that of a request to the update service.
+pub(super) fn is_graph_request(hit: &Hit) -> bool {
+    has_any(hit.before, &[GRAPH, GRAPH_IN_LOG])
+}
 
 /// `waiting on a, b`, or `Cluster operators a, b are degraded`.
 fn awaited_operators(hit: &Hit, signal: Signal) -> Vec<Signal> {

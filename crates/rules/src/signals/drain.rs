@@ -35,16 +35,26 @@ pub(super) const PATTERNS: &[Pattern] = &[
         Some(signal.at(Site::of_pod(None, pod)))
     }),
     pattern(Sign::DrainFailed, &["failed to drain node", "unable to drain node"])
-        .read(|hit, signal| {
-            // `failed to drain node (5 tries)` names none.
-            let named = !hit.after.starts_with(" (");
-            Some(signal.on_node(word(hit.after).filter(|node| named && is_name(node))))
-        })
+        .read(|hit, signal| Some(signal.on_node(drained_node(hit.after))))
         .in_pod_logs(),
     pattern(Sign::DrainFailed, &["Drain has been failing for more than", "drain exceeded timeout"])
         .read(|hit, signal| Some(about_pod(hit, None, signal)))
         .in_pod_logs(),
-    pattern(Sign::DrainFailed, &["MCCDrainError", "MCDDrainError"]),
+    // The API server's own reason for a refusal, which clients other than kubectl show.
+    pattern(Sign::EvictionRefused, &[" healthy pods and has "]).read(|hit, signal| {
+        (!hit.near(&["Cannot evict pod"]))
+            .then(|| signal.named(word_after_last(hit.before, "disruption budget ")))
+    }),
+    // AKS words the refusal itself, and checks budgets before it begins.
+    pattern(Sign::EvictionRefused, &[" failed with Too Many Requests"]).read(|hit, signal| {
+        Some(signal.at(Site::of_pod(None, word_after_last(hit.before, "evicting pod ")?)))
+    }),
+    pattern(Sign::EvictionRefused, &[") >= expectedPods("]).read(|hit, signal| {
+        let (_, budget) = namespaced(word_after_last(hit.before, "PDB ")?)?;
+        Some(signal.named(Some(budget)))
+    }),
+    // EKS and AKS, when they give up on a node.
+    pattern(Sign::DrainFailed, &["PodEvictionFailure", "PodDrainFailure", "Drain failed for node"]),
     pattern(
         Sign::DrainSucceeded,
         &["operation successful; applying", "drain complete", "Successful drain took"],
@@ -63,13 +73,18 @@ fn evicting(text: &str) -> Option<(Option<&str>, &str)> {
     Some((word_after(rest, " -n "), pod))
 }
 
+/// The word after `drain node`, unless it counts attempts: `failed to drain node (5 tries)`.
+fn drained_node(text: &str) -> Option<&str> {
+    word(text).filter(|node| !text.trim_start().starts_with('(') && is_name(node))
+}
+
 /// The controller may run on any node, so only the daemon's own node is the drained one.
 fn about_pod(hit: &Hit, pod: Option<(Option<&str>, &str)>, signal: Signal) -> Signal {
     let mut site = pod.map(|(namespace, pod)| Site::of_pod(namespace, pod)).unwrap_or_default();
     let from_controller = hit.near(&["drain_controller.go"]);
     let named = ["] node ", "drain node ", "pods in node "]
         .iter()
-        .find_map(|marker| word_after_last(hit.before, marker));
+        .find_map(|marker| drained_node(hit.before.rsplit_once(marker)?.1));
     site.node = named.map(Into::into).or(signal.site.node.clone().filter(|_| !from_controller));
     signal.at(site)
 }

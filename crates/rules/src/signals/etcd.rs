@@ -28,7 +28,6 @@ pub(super) const PATTERNS: &[Pattern] = &[
         let (id, state) = hit.after.split_once(' ')?;
         state.starts_with("is not healthy").then(|| signal.at(Site::default()).named(Some(id)))
     }),
-    pattern(Sign::MemberUnhealthy, &["etcdMembersDown"]),
     pattern(Sign::MemberUnstarted, &[PENDING])
         .read(|hit, signal| Some(signal.at(Site::default()).named(word(hit.after)))),
     pattern(Sign::DataDirDestroyed, &["dataDir has been destroyed"])
@@ -68,11 +67,18 @@ pub(super) const PATTERNS: &[Pattern] = &[
     .in_pod_logs(),
     pattern(
         Sign::NoLeader,
-        &["; no leader", ": no leader", "no leader at term", "RAFT NO LEADER", "etcdNoLeader"],
+        &[
+            "; no leader",
+            ": no leader",
+            "no leader at term",
+            "RAFT NO LEADER",
+            "etcd_server_has_leader 0",
+        ],
     )
     .in_pod_logs(),
-    pattern(Sign::NoLeader, &["etcdInsufficientMembers"]),
     pattern(Sign::Election, &["is starting a new election"]).in_pod_logs(),
+    pattern(Sign::Candidacy, &[" became pre-candidate at term", " became candidate at term"])
+        .in_pod_logs(),
     pattern(
         Sign::PeerUnreachable,
         &["prober detected unhealthy status", "failed to reach the peer"],
@@ -98,7 +104,7 @@ pub(super) const PATTERNS: &[Pattern] = &[
     pattern(Sign::SlowSync, &["leader is overloaded likely from slow disk"]).in_pod_logs(),
     pattern(
         Sign::SlowDisk,
-        &["disk metrics exceeded known", "etcdHighFsyncDurations", "etcdHighCommitDurations"],
+        &["disk metrics exceeded known", "fsync is greater than the recommended"],
     ),
     pattern(Sign::SlowDisk, &[" fsync duration value: "]).read(|hit, signal| {
         Some(signal.at(Site::of_node(last_word(hit.before).strip_prefix("etcd-")?)))

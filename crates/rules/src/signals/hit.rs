@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use unstick_model::pool_of_config;
+use unstick_model::{WorkloadId, pool_of_config};
 
 use crate::facts::Site;
 
@@ -67,7 +67,11 @@ impl<'a> Hit<'a> {
 
     /// Reads the ways in which components of every kind say whom they speak of.
     pub fn locate(&self, site: &mut Site) {
-        let node_before = |marker| Some(last_word(self.before.rsplit_once(marker)?.0));
+        let node_before = |marker| {
+            let (speaker, rest) = self.before.rsplit_once(marker)?;
+            // `Cluster operator NAME is reporting a failure`
+            (!rest.starts_with(" a failure")).then(|| last_word(speaker))
+        };
         let node = (node_before(" is reporting").or_else(|| node_before(" not ready since")))
             .or_else(|| word_after_last(self.before, " on node \""))
             .or_else(|| word_after_last(self.before, "] node ").filter(|_| self.near(&["rain"])))
@@ -86,10 +90,18 @@ impl<'a> Hit<'a> {
         } else if let Some(pod) = word_after_last(self.before, "Pod \"").filter(|pod| is_name(pod))
         {
             site.pod = Some(pod.into());
+            // An IngressController says this of its routers, which run in another namespace.
+            if self.before.contains("Some pods are not scheduled: ") {
+                site.namespace = Some("openshift-ingress".into());
+            }
         } else if let Some(pod) = word_after_last(self.just_before(160), " pod/")
             .filter(|pod| site.pod.is_none() && is_name(pod))
         {
             site.pod = Some(pod.into());
+        } else if let Some(pod) = word_after_last(self.just_before(320), "Error creating: pods ")
+            .filter(|pod| site.workload.is_none() && site.pod.is_none() && is_name(pod))
+        {
+            site.workload = Some(WorkloadId::of_refused_pod(site.namespace.as_deref(), pod));
         }
         if site.pool.is_none() {
             let config = self.around.find("rendered-").and_then(|at| word(&self.around[at..]));

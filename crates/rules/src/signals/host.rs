@@ -12,26 +12,31 @@ pub(super) const BRIDGE: &str = "br-ex";
 pub(super) const PATTERNS: &[Pattern] = &[
     pattern(
         Sign::ClockUnsynchronised,
-        &[
-            "clock synchronized: no",
-            "NTP synchronized: no",
-            "Not synchronised",
-            "NodeClockNotSynchronising",
-        ],
+        &["clock synchronized: no", "NTP synchronized: no", "Not synchronised"],
     ),
-    pattern(Sign::ClockDrift, &["NodeClockSkewDetected"]),
     pattern(Sign::ClockDrift, &["seconds slow of NTP time", "seconds fast of NTP time"]).read(
         |hit, signal| {
             let offset: f64 = last_word(hit.before).parse().ok()?;
             (offset > 30.0).then(|| signal.detailed(Some(&format!("{offset:.0}s"))))
         },
     ),
+    // The script's trace, as it exits.
+    pattern(Sign::BridgeSetupFailed, &["+ e="]).read(|hit, signal| {
+        (hit.before.contains("configure-ovs") && word(hit.after)? != "0").then_some(signal)
+    }),
+    // `systemctl status`, whose lines are read as one message.
+    pattern(
+        Sign::KubeletFailing,
+        &["Active: failed", "Active: activating (auto-restart)", "Active: inactive (dead)"],
+    )
+    .read(unit_down),
     pattern(Sign::BridgeMissing, &[BRIDGE]).read(bridge).in_pod_logs(),
     pattern(
         Sign::BridgeSetupFailed,
         &[
             "configure-ovs exited with error",
             "ovs-configuration.service: Failed",
+            "ovs-configuration.service loaded failed",
             "Failed to start Configures OVS",
             "ERROR: Unable to find default gateway interface",
             "ERROR: cannot find connection for interface",
@@ -40,6 +45,28 @@ pub(super) const PATTERNS: &[Pattern] = &[
     )
     .in_host_logs(),
 ];
+
+const UNITS_OF_A_NODE: [&str; 3] = ["kubelet", "crio", "containerd"];
+
+/// The first line of `systemctl status`, for a unit that a node cannot do without.
+pub(super) fn heads_a_status(text: &str) -> bool {
+    unit_before(text).is_some_and(|unit| UNITS_OF_A_NODE.contains(&unit))
+}
+
+fn unit_before(text: &str) -> Option<&str> {
+    Some(last_word(text.rsplit_once(".service - ")?.0))
+}
+
+fn unit_down(hit: &Hit, signal: Signal) -> Option<Signal> {
+    match unit_before(hit.before)? {
+        unit if UNITS_OF_A_NODE.contains(&unit) => Some(signal),
+        // These run once at boot, and are inactive ever after.
+        "ovs-configuration" if hit.phrase.ends_with("failed") => {
+            Some(signal.with_sign(Sign::BridgeSetupFailed))
+        }
+        _ => None,
+    }
+}
 
 fn bridge(hit: &Hit, signal: Signal) -> Option<Signal> {
     // `br-ex1` is another bridge, and a healthy boot's trace removes this one to rebuild it.
@@ -64,7 +91,7 @@ pub(super) fn read_listings(snapshot: &Snapshot, first_message: usize) -> Vec<Si
             lines.iter().find(|line| line.text.split(is_separator).any(|word| word == name))
         };
         let (sign, line): (_, &Line) = match lists(BRIDGE) {
-            _ if !lists_interfaces(command) => return None,
+            _ if !command.split([';', '&']).any(lists_interfaces) => return None,
             Some(line) => (Sign::BridgePresent, line),
             None if lines.iter().any(|line| line.text.contains("...")) => return None,
             // Only OVN-Kubernetes, which makes these, needs the bridge.

@@ -16,12 +16,17 @@ const PULLING: &[&str] = &[
     "pull access denied",
     "skopeo proxy method",
     "unable to retrieve auth token",
+    "image pull failed for ",
+    "error pulling extensions image",
+    "rror pulling image ",
 ];
 
 pub(super) const PATTERNS: &[Pattern] = &[
     pattern(Sign::PullFailing, PULLING).read(classify).in_pod_logs().in_host_logs(),
     pattern(Sign::Pulled, &["Successfully pulled image "])
         .read(|hit, signal| Some(signal.named(word(hit.after)))),
+    pattern(Sign::Pulled, &[" already present on machine"])
+        .read(|hit, signal| Some(signal.named(Some(last_word(hit.before))))),
 ];
 
 const UNAUTHORIZED: &[&str] = &[
@@ -32,6 +37,8 @@ const UNAUTHORIZED: &[&str] = &[
     "401 Unauthorized",
     "403 Forbidden",
     "403 (Forbidden)",
+    "StatusCode: 403",
+    "StatusCode: 401",
     "pull access denied",
     "no basic auth credentials",
     "unauthorized",
@@ -45,6 +52,8 @@ const NOT_FOUND: &[&str] = &[
     "was deleted or has expired",
     "code = NotFound",
     "404 Not Found",
+    "404 (Not Found)",
+    "StatusCode: 404",
     ": not found",
 ];
 const UNREACHABLE: &[&str] = &[
@@ -66,6 +75,8 @@ const UNREACHABLE: &[&str] = &[
     "Internal Server Error",
     ": Forbidden",
     "Proxy Authentication Required",
+    "registry is unavailable",
+    "StatusCode: 50",
 ];
 
 pub(super) fn is_pull(hit: &Hit) -> bool {
@@ -74,7 +85,7 @@ pub(super) fn is_pull(hit: &Hit) -> bool {
 
 fn classify(hit: &Hit, signal: Signal) -> Option<Signal> {
     let signal = Signal { echo: signal.echo || super::machine_config::will_retry(hit), ..signal };
-    // In a disconnected cluster the source always fails; the mirror's answer is the one that counts.
+    // In a disconnected cluster the source always fails; the mirror's answer is what counts.
     let mirrors = hit.around.split_once("Mirrors also failed").map(|(_, rest)| rest);
     let error = mirrors.map_or(hit.onward, |rest| rest.split("])").next().unwrap_or(rest));
     let answers = [
@@ -100,6 +111,7 @@ fn classify(hit: &Hit, signal: Signal) -> Option<Signal> {
     });
     let answer = answer.map(|answer| match answer {
         "x509: " => "an untrusted certificate",
+        "StatusCode: 50" => "a server error",
         "i/o timeout" if error.contains("lookup ") => "DNS lookup timed out",
         _ => answer.trim_start_matches(": "),
     });

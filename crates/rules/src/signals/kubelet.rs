@@ -6,21 +6,40 @@ use super::{Pattern, Sign, Signal, hit::*, pattern};
 use crate::facts::Site;
 
 pub(super) const PATTERNS: &[Pattern] = &[
-    pattern(Sign::NodeNotReady, &["Kubelet stopped posting node status"])
-        .read(|hit, signal| (!hit.before.contains(" not ready since")).then_some(signal)),
+    pattern(
+        Sign::NodeNotReady,
+        &["Kubelet stopped posting node status", "Kubelet never posted node status"],
+    )
+    .read(|hit, signal| (!hit.before.contains(" not ready since")).then_some(signal)),
+    pattern(Sign::NodeNotReady, &["PLEG is not healthy", "container runtime is down"])
+        .read(|hit, signal| {
+            (!hit.near(&["has yet to be successful", " not ready since"])).then_some(signal)
+        })
+        .in_host_logs(),
     pattern(
         Sign::KubeletFailing,
         &[
             "ailed to run Kubelet: ",
-            "ailed to parse kubelet flag: ",
+            "ailed to parse kubelet flag",
+            "ailed to load kubelet config file",
+            "ailed to validate kubelet flags",
+            "ailed to construct kubelet dependencies",
+            "Failed to start ContainerManager",
+            "Failed to start cAdvisor",
             "ailed to validate kubelet configuration",
         ],
     )
-    .read(|hit, signal| Some(signal.detailed(Some(clause(hit.after)))))
+    .read(|hit, signal| {
+        Some(signal.detailed(Some(clause(hit.after.trim_start_matches("\" err=")))))
+    })
     .in_host_logs(),
     pattern(
         Sign::KubeletFailing,
-        &["kubelet.service: Failed with result", "kubelet.service: Main process exited"],
+        &[
+            "kubelet.service: Failed with result",
+            "kubelet.service: Main process exited",
+            "kubelet.service loaded failed",
+        ],
     )
     .in_host_logs(),
     pattern(
@@ -38,7 +57,6 @@ pub(super) const PATTERNS: &[Pattern] = &[
         Sign::DiskPressure,
         &[
             "KubeletHasDiskPressure",
-            "had condition: [DiskPressure]",
             "low on resource: ephemeral-storage",
             "low on resource: inodes",
             "Insufficient free disk space on the node",
@@ -48,6 +66,9 @@ pub(super) const PATTERNS: &[Pattern] = &[
             "taint {node.kubernetes.io/disk-pressure",
         ],
     ),
+    pattern(Sign::DiskPressure, &["had condition: ["]).read(|hit, signal| {
+        hit.after.split(']').next()?.contains("DiskPressure").then_some(signal)
+    }),
     pattern(
         Sign::DiskPressure,
         &["must evict pod(s) to reclaim", "Eviction manager: attempting to reclaim"],
@@ -58,20 +79,29 @@ pub(super) const PATTERNS: &[Pattern] = &[
     .in_host_logs(),
     pattern(Sign::NoServingCertificate, &["no serving certificate available for the kubelet"])
         .in_host_logs(),
+    // The machine approver's refusal.
+    pattern(Sign::NoServingCertificate, &["Serving Cert: No target machine for node "])
+        .read(|hit, signal| Some(signal.at(Site::of_node(word(hit.after)?)))),
     pattern(Sign::NoServingCertificate, &["remote error: tls: internal error"])
         .read(|hit, signal| kubelet_endpoint(hit).map(|site| at_kubelet(site, signal)))
         .in_pod_logs(),
     pattern(Sign::KubeletAnonymous, &["system:anonymous"])
         .read(|hit, signal| {
-            hit.near(&["nodes", "leases", "csidrivers", "kubelet"]).then_some(signal)
+            // After `user=`, it is the kubelet that refuses an anonymous caller.
+            let caller = hit.before.trim_end_matches('"').ends_with("user=");
+            (!caller && hit.near(&["nodes", "leases", "csidrivers", "kubelet"])).then_some(signal)
         })
         .in_host_logs(),
+    pattern(Sign::KubeletAnonymous, &["No valid client certificate is found"]).in_host_logs(),
     pattern(
         Sign::CrashLoop,
         &["Back-off restarting failed container", " restarting failed container="],
     ),
     pattern(Sign::Fatal, &["panic: ", "fatal error: ", "level=fatal ", "command failed"])
-        .read(|hit, signal| Some(signal.detailed(Some(clause(hit.onward)))))
+        .read(|hit, signal| {
+            let recovered = hit.before.ends_with("Observed a ");
+            (!recovered).then(|| signal.detailed(Some(clause(hit.onward))))
+        })
         .in_pod_logs(),
     pattern(Sign::Fatal, &["F0", "F1"]).read(|hit, signal| {
         let (header, line) = hit.after.split_once("] ")?;
@@ -79,23 +109,41 @@ pub(super) const PATTERNS: &[Pattern] = &[
         (is_klog && header.len() < 70).then(|| signal.detailed(Some(clause(line))))
     }),
     pattern(Sign::LostLeadership, &["leaderelection lost", "leader election lost"]).in_pod_logs(),
-    pattern(Sign::OomKilled, &["OOMKilled", "Memory cgroup out of memory: Kill"]).in_host_logs(),
-    pattern(Sign::AddressInUse, &["bind: address already in use"])
-        .read(|hit, signal| {
-            let port = last_word(hit.before).rsplit(':').next();
-            Some(signal.named(port.filter(|port| port.parse::<u16>().is_ok())))
-        })
+    pattern(Sign::OomKilled, &["OOMKilled", "ut of memory: Kill", "oom-kill:constraint="])
+        .in_host_logs(),
+    pattern(Sign::AddressInUse, &["ddress already in use", "Address in use"])
+        .read(|hit, signal| Some(signal.named(port_beside(hit))))
         .in_pod_logs(),
-    pattern(Sign::SandboxFailed, &["ailed to create pod sandbox", "network is not ready: "]),
+    pattern(
+        Sign::SandboxFailed,
+        &[
+            "ailed to create pod sandbox",
+            "ailed to create sandbox for pod",
+            "network is not ready: ",
+        ],
+    ),
     pattern(
         Sign::WrongSecurityContext,
         &[
             "has runAsNonRoot and image will run as root",
             "has runAsNonRoot and image has non-numeric",
+            "has runAsNonRoot and image has an invalid",
         ],
     ),
-    pattern(Sign::ReadOnlyFilesystem, &["ead-only file system"]).in_pod_logs(),
+    pattern(Sign::ReadOnlyFilesystem, &["ead-only file system"])
+        .read(|hit, signal| (!hit.before.ends_with("requested r")).then_some(signal))
+        .in_pod_logs(),
 ];
+
+/// Go and nginx give the address before the error, HAProxy and Node.js after it.
+fn port_beside<'a>(hit: &Hit<'a>) -> Option<&'a str> {
+    let port = |word: &'a str| {
+        let (host, port) = word.trim_end_matches([':', ']']).rsplit_once(':')?;
+        let is_host = host.is_empty() || host.contains(['.', '[', '*']) || host.ends_with(':');
+        (is_host && !host.ends_with(".go") && port.parse::<u16>().is_ok()).then_some(port)
+    };
+    hit.just_before(50).rsplit(' ').chain(hit.just_after(40).split(' ')).find_map(port)
+}
 
 /// The kubelet that a failed request went to, if it went to one.
 pub(super) fn kubelet_endpoint(hit: &Hit) -> Option<Site> {

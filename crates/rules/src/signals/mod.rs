@@ -1,6 +1,7 @@
 //! Turns messages into typed signals. Text matching lives here and nowhere else: one module for
 //! each upstream component, which owns that component's phrases.
 
+mod alerts;
 mod apiserver;
 mod cluster_version;
 mod drain;
@@ -18,12 +19,15 @@ mod scheduler;
 mod sign;
 mod static_pods;
 mod storage;
+#[cfg(test)]
+mod tests;
 mod tls;
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use hit::Hit;
+pub use reporter::{Framing, framing};
 pub use scheduler::objects_of;
 pub use sign::Sign;
 use unstick_model::{Evidence, LogNeeds, Moment, Origin, Snapshot, Text};
@@ -34,6 +38,7 @@ use crate::{
 };
 
 const COMPONENTS: &[&[Pattern]] = &[
+    alerts::PATTERNS,
     apiserver::PATTERNS,
     cluster_version::PATTERNS,
     drain::PATTERNS,
@@ -66,6 +71,8 @@ pub struct Signal {
     pub evidence: Evidence,
     /// Which message, in the order of the input; of repeats, the last.
     pub message: usize,
+    /// What was matched; empty for a signal that rests on no phrase.
+    phrase: &'static str,
     /// A start time given by the message itself.
     since: Option<Moment>,
     pub speaker: Speaker,
@@ -92,6 +99,7 @@ impl Signal {
             repeats: 1,
             evidence,
             message: index,
+            phrase: "",
             since: None,
             speaker: message.speaker.clone(),
             echo: message.echo,
@@ -187,7 +195,22 @@ pub fn recognises(text: &str) -> bool {
         let text = Text::new(text.into(), Origin::default());
         !in_message(&Message::output(vec![&text], Site::default()), 0).is_empty()
     };
-    (FINDER.is_match(&hit::plain(text)) && gives_a_signal()) || reporter::states_a_fault(text)
+    (FINDER.is_match(&hit::plain(text)) && gives_a_signal())
+        || reporter::states_a_fault(text)
+        || host::heads_a_status(text)
+}
+
+/// It names the product, or a part that plain Kubernetes lacks.
+pub fn speaks_of_openshift(text: &str) -> bool {
+    const NAMES: [&str; 4] = ["openshift", "OpenShift", "Openshift", "OKD"];
+    const PARTS: [&str; 5] = [
+        ".okd-",
+        "/okd/",
+        "security context constraint",
+        "machine-config-daemon",
+        "Marking Degraded due to",
+    ];
+    hit::has_any(text, &NAMES) || hit::has_any(text, &PARTS)
 }
 
 /// Every signal in `messages`, repeats folded into one.
@@ -219,46 +242,72 @@ pub fn read(
     host::read_listings(snapshot, messages.len()).into_iter().for_each(|signal| keep(signal, None));
 
     let mut signals: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut printed = BTreeMap::new();
     for (mut signal, _) in distinct.into_values() {
+        if signal.speaker == Speaker::Reporter
+            && *printed.entry(signal.phrase).or_insert_with(|| is_printed(signal.phrase, messages))
+        {
+            continue;
+        }
         signal.site.resolve(snapshot);
         signals.entry(signal.sign).or_default().push(signal);
     }
+    let sites = signals.values_mut().flatten().map(|signal| &mut signal.site);
+    Site::complete_node_names(snapshot, sites.collect());
     signals
 }
 
 fn in_message(message: &Message, index: usize) -> Vec<Signal> {
     // No component says more than this in one message; it bounds the work on a huge one.
     const MOST_HITS: usize = 400;
-    let mut signals = Vec::new();
+    let (mut plain, mut starts) = (String::new(), Vec::new());
     for text in &message.texts {
-        let plain = hit::plain(text);
-        for found in FINDER.find_overlapping_iter(&plain).take(MOST_HITS) {
-            let (phrase, pattern) = PHRASES[found.pattern()];
-            let hit = Hit::new(&plain, found.range(), phrase);
-            let mut signal =
-                Signal::of(pattern.sign, message, index, text.origin.cite_phrase(phrase));
-            hit.locate(&mut signal.site);
-            if message.speaker == Speaker::Reporter && !reporter::quotes(&hit) {
-                continue;
-            }
-            match pattern.read {
-                Read::One(read) => signals.extend(read(&hit, signal)),
-                Read::Many(read) => signals.extend(read(&hit, signal)),
-            }
+        plain.extend((!plain.is_empty()).then_some(' '));
+        starts.push(plain.len());
+        plain += &hit::plain(text);
+    }
+    let mut signals = Vec::new();
+    for found in FINDER.find_overlapping_iter(&plain).take(MOST_HITS) {
+        let (phrase, pattern) = PHRASES[found.pattern()];
+        let hit = Hit::new(&plain, found.range(), phrase);
+        if message.speaker == Speaker::Reporter && !reporter::quotes(&hit) {
+            continue;
         }
-        if message.speaker == Speaker::Reporter {
-            signals.extend(reporter::update_in(&plain).map(|(from, to)| {
-                let signal =
-                    Signal::of(Sign::ReportedUpdate, message, index, text.origin.cite_phrase(from));
-                signal.named(Some(to)).detailed(Some(from))
-            }));
-            signals.extend(reporter::read(&plain).into_iter().map(|statement| {
-                let evidence = text.origin.cite_phrase(statement.words);
-                Signal::of(statement.sign, message, index, evidence).on_node(statement.node)
-            }));
+        let text = message.texts[starts.partition_point(|start| *start < found.end()) - 1];
+        let mut signal = Signal::of(pattern.sign, message, index, text.origin.cite_phrase(phrase));
+        hit.locate(&mut signal.site);
+        signal.phrase = phrase;
+        match pattern.read {
+            Read::One(read) => signals.extend(read(&hit, signal)),
+            Read::Many(read) => signals.extend(read(&hit, signal)),
         }
     }
+    if let (Speaker::Reporter, [text]) = (&message.speaker, &message.texts[..]) {
+        let said = |sign, words| Signal::of(sign, message, index, text.origin.cite_phrase(words));
+        let update = reporter::update_in(&plain);
+        signals.extend(update.map(|(from, to)| {
+            said(Sign::ReportedUpdate, from).named(Some(to)).detailed(Some(from))
+        }));
+        let statements = reporter::read(&plain).into_iter();
+        signals
+            .extend(statements.map(|stated| said(stated.sign, stated.words).on_node(stated.node)));
+    }
     signals
+}
+
+/// A reporter who quotes a machine adds nothing where the machine's own words are there to read.
+fn is_printed(phrase: &str, messages: &[Message]) -> bool {
+    let printed = messages.iter().filter(|message| message.speaker != Speaker::Reporter);
+    let is_telling = phrase.split(' ').count() > 2;
+    is_telling && printed.flat_map(|message| &message.texts).any(|text| text.contains(phrase))
+}
+
+#[test]
+fn openshift_is_known_by_any_of_its_names() {
+    assert!(speaks_of_openshift("from 4.15.0-0.okd-2024-03-10-010116"));
+    assert!(speaks_of_openshift("Pulling mirror.example/okd/scos-content@sha256:0a1b"));
+    assert!(speaks_of_openshift("Our Openshift lab"));
+    assert!(!speaks_of_openshift("the pod's security context sets runAsNonRoot"));
 }
 
 #[test]

@@ -91,7 +91,12 @@ pub(super) const PATTERNS: &[Pattern] = &[
     pattern(Sign::CandidateNodeOut, &["requires at least one schedulable and ready node"]),
     pattern(
         Sign::WaitsForWorkload,
-        &[" replicas available", "Waiting for Deployment to ", "does not have available replicas"],
+        &[
+            " replicas available",
+            "Waiting for Deployment to ",
+            "The deployment has not completed",
+            "does not have available replicas",
+        ],
     ),
     pattern(Sign::GarbageCollectorStuck, &["GarbageCollectorSyncFailed"]),
     pattern(
@@ -100,6 +105,7 @@ pub(super) const PATTERNS: &[Pattern] = &[
             "Rollout of the monitoring stack failed",
             "Rolling out the stack",
             "Cluster not available for",
+            "credentials requests are failing to sync",
         ],
     ),
 ];

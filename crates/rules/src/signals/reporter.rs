@@ -39,8 +39,23 @@ const STUCK: &[&str] =
     &[" stuck", " hang", " hung", " stall", "not moved", "not moving", "no progress"];
 const UNCHANGED: &[&str] =
     &[" same ", " like this", " sits ", " sitting", " waiting on", " blocked"];
-const CANNOT_UPDATE: &[&str] =
-    &["cannot up", "can't up", "unable to up", "no updates", "no update is"];
+const CANNOT_UPDATE: &[&str] = &[
+    "cannot up",
+    "can't up",
+    "unable to up",
+    "no updates",
+    "no update is",
+    "nothing is offered",
+    "no way to up",
+    "no upgrades",
+    "cannot start the up",
+    "can't start the up",
+    "blocking the up",
+    "blocks the up",
+    "not upgradeable",
+    "not upgradable",
+];
+const REJECTED: &[&str] = &[" is refused", " is rejected", " gets refused", " gets rejected"];
 const PAST: &[&str] = &[" was ", " were ", " had been ", "not stuck", " seem", " look"];
 const LONG: &[&str] = &[
     " hours",
@@ -68,6 +83,75 @@ pub fn quotes(hit: &Hit) -> bool {
     !doubted && (framed || whole_phrase)
 }
 
+/// What a reporter says about the output around their words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Framing {
+    /// What follows is from an article, or another cluster.
+    Borrowed,
+    /// What follows is this cluster's.
+    Own,
+    /// What went before has been mended.
+    Mended,
+}
+
+pub fn framing(text: &str) -> Option<Framing> {
+    const OWN: &[&str] = &[
+        " our own",
+        " ours:",
+        " we get",
+        " we see",
+        " i get",
+        " i see",
+        " we have",
+        " same error",
+        " here is",
+        " here's",
+        " our output",
+        " our logs",
+    ];
+    const SOURCES: &[&str] = &[
+        " article",
+        " knowledge base",
+        " kcs ",
+        " kb ",
+        " blog",
+        " stack overflow",
+        " assistant",
+        " chatgpt",
+        " chatbot",
+        " you would see",
+        " another cluster",
+        " other cluster",
+        " different cluster",
+    ];
+    const MENDED: &[&str] = &[
+        " is ok now",
+        " is fine now",
+        " works now",
+        " solved it",
+        " fixed it",
+        " fixed that",
+        " is fixed",
+        " is resolved",
+        " went away",
+    ];
+    let lower = format!(" {}", plain(text).to_lowercase());
+    let mended = |sentence: &str| {
+        let sentence = format!(" {sentence}");
+        has_any(&sentence, MENDED)
+            && !has_any(
+                &sentence,
+                &[DOUBTS, DENIALS, &["?", " until ", " once ", " when "]].concat(),
+            )
+    };
+    match () {
+        _ if sentences(&lower).any(mended) => Some(Framing::Mended),
+        _ if has_any(&lower, OWN) => Some(Framing::Own),
+        _ if has_any(&lower, SOURCES) && lower.ends_with(':') => Some(Framing::Borrowed),
+        _ => None,
+    }
+}
+
 pub fn states_a_fault(text: &str) -> bool {
     read(&plain(text)).iter().any(|statement| statement.sign == Sign::BridgeMissing)
 }
@@ -90,7 +174,11 @@ pub fn read(text: &str) -> Vec<Statement<'_>> {
         state(Sign::BridgeMissing, bridge_is_missing(&lower), node);
         state(Sign::ApiUnreachable, api_is_unreachable(&lower), None);
         state(Sign::BridgeSetupFailed, bridge_unit_fails(&lower), node);
-        state(Sign::ReportedRefusal, has_any(&lower, CANNOT_UPDATE), None);
+        let rejected = has_any(&lower, REJECTED)
+            && has_any(&lower, &["updat", "upgrad", "request"])
+            && !has_any(&lower, DENIALS);
+        state(Sign::ReportedRefusal, rejected || has_any(&lower, CANNOT_UPDATE), None);
+        state(Sign::ReportedRejection, rejected, None);
         let stuck = has_any(&lower, STUCK) && !has_any(&lower, PAST);
         let unchanged = has_any(&lower, UNCHANGED) && !has_any(&lower, PAST);
         state(Sign::ReportedStandstill, stuck, None);

@@ -12,27 +12,37 @@ pub(super) const PATTERNS: &[Pattern] = &[
 ];
 
 const PORTS: &str = "didn't have free ports";
-const ANTI_AFFINITY: &[&str] = &["anti-affinity rules"];
-const SHORTAGE: &[&str] = &["Insufficient ", "Too many pods"];
+/// Until 1.21 this stands beside the specific reason of every refusal between pods.
+const EITHER_AFFINITY: &str = "pod affinity/anti-affinity";
+const SHORTAGES: &[(&str, &str)] = &[
+    ("Too many pods", "pods"),
+    ("exceed max volume count", "volume attachments"),
+    ("enough free storage", "storage"),
+];
 /// The node would do, were it in service.
 const OUT_OF_SERVICE: &[&str] = &[
     "were unschedulable",
     "were not ready",
     "node.kubernetes.io/",
+    "node.cloudprovider.kubernetes.io/",
     "ToBeDeletedByClusterAutoscaler",
 ];
+/// The first that a reason holds gives its meaning.
 const EXCLUSIONS: &[(&str, &str)] = &[
     ("volume node affinity", "its volume's node affinity"),
     ("PersistentVolume's node affinity", "its volume's node affinity"),
+    ("no available volume zone", "its volume's zone"),
+    ("non-existent pv", "a volume that does not exist"),
     ("node selector", "its node selector"),
     ("node affinity", "its node selector or affinity"),
     ("NodeAffinity", "its node selector or affinity"),
     ("pod affinity rules", "its pod affinity"),
-    ("pod affinity/anti-affinity", "its pod affinity or anti-affinity"),
+    ("required features", "a kubelet feature that it needs"),
     ("available persistent volumes to bind", "its need of a free volume"),
     ("topology spread", "its topology spread"),
     ("taint", "a taint that it does not tolerate"),
 ];
+const VOLUME_IN_USE: &[&str] = &["ReadWriteOncePod", "no available disk"];
 
 fn refusal(hit: &Hit, signal: Signal) -> Vec<Signal> {
     let total = last_word(hit.before).strip_prefix("0/").and_then(|total| total.parse().ok());
@@ -41,37 +51,61 @@ fn refusal(hit: &Hit, signal: Signal) -> Vec<Signal> {
         return Vec::new();
     }
     let end = ends.iter().filter_map(|end| hit.after.find(end)).min();
-    let reasons = &hit.after[..end.unwrap_or(hit.after.len())];
+    let mut reasons = split_reasons(&hit.after[..end.unwrap_or(hit.after.len())]);
+    if reasons.iter().any(|reason| reason.contains("pod affinity rules")) {
+        reasons.retain(|reason| !reason.contains(EITHER_AFFINITY));
+    }
 
     let counted = |sign, phrases: &[&str]| {
-        let reason = reasons.split(", ").find(|reason| has_any(reason, phrases))?;
+        let reason = reasons.iter().find(|reason| has_any(reason, phrases))?;
         let nodes = word(reason).and_then(|count| count.parse().ok());
         Some(Signal { counts: nodes.zip(total), ..signal.clone().with_sign(sign) })
     };
-    let resource = word_after(reasons, "Insufficient ").unwrap_or("pods");
-    let mut signals: Vec<_> = [
+    let shortage = reasons.iter().find_map(|reason| {
+        let resource = word_after(reason, "Insufficient ").or(meaning(reason, SHORTAGES))?;
+        Some(counted(Sign::Insufficient, &[reason])?.detailed(Some(resource)))
+    });
+    let obstacles = [
         counted(Sign::NoFreePort, &[PORTS]),
-        counted(Sign::AntiAffinity, ANTI_AFFINITY),
-        counted(Sign::Insufficient, SHORTAGE).map(|signal| signal.detailed(Some(resource))),
+        counted(Sign::AntiAffinity, &["anti-affinity"]),
+        shortage,
+        counted(Sign::AttachFailed, VOLUME_IN_USE),
         counted(Sign::CandidateNodeOut, OUT_OF_SERVICE),
-    ]
-    .into_iter()
-    .flatten()
-    .collect();
-
-    // Nodes that were never candidates are the cause only when no other node is left.
-    if signals.is_empty() && !reasons.contains("PersistentVolumeClaims") {
-        let mut found: Vec<_> = (EXCLUSIONS.iter().filter(|(phrase, _)| reasons.contains(phrase)))
-            .map(|(_, meaning)| *meaning)
-            .collect();
-        found.dedup();
-        if !found.is_empty() {
-            let counts = total.map(|total| (total, total));
-            let signal = signal.named(reasons.contains("taint(s)").then_some("unnamed taint"));
-            signals.push(Signal { counts, ..signal.detailed(Some(&found.join(", or by "))) });
-        }
+    ];
+    let signals: Vec<_> = obstacles.into_iter().flatten().collect();
+    if !signals.is_empty() {
+        return signals;
     }
-    signals
+
+    // Nodes that were never candidates are the cause only when no other node is left, and a node
+    // with a reason that is not known here is left.
+    let meanings = reasons.iter().map(|reason| meaning(reason, EXCLUSIONS));
+    let Some(mut found) = meanings.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty()) else {
+        return Vec::new();
+    };
+    found.dedup();
+    let unnamed = reasons.iter().any(|reason| reason.contains("taint(s)"));
+    let signal = signal.named(unnamed.then_some("unnamed taint"));
+    let counts = total.map(|total| (total, total));
+    vec![Signal { counts, ..signal.detailed(Some(&found.join(", or by "))) }]
+}
+
+/// A reason may hold a comma itself, but only a reason starts with a count.
+fn split_reasons(mut text: &str) -> Vec<&str> {
+    let mut reasons = Vec::new();
+    let starts_one = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
+    while let Some((at, _)) = text.match_indices(", ").find(|(at, _)| starts_one(&text[at + 2..])) {
+        reasons.push(&text[..at]);
+        text = &text[at + 2..];
+    }
+    // One that was cut short says nothing.
+    let cut_short = text.trim_end().ends_with("...") || text.contains('…');
+    reasons.extend((!cut_short || text.len() > 40).then_some(text));
+    reasons
+}
+
+fn meaning(reason: &str, meanings: &[(&str, &'static str)]) -> Option<&'static str> {
+    meanings.iter().find(|(phrase, _)| reason.contains(phrase)).map(|(_, meaning)| *meaning)
 }
 
 /// Whom each event is about. `describe` output that was cut names its pod only in the scheduler's

@@ -89,6 +89,8 @@ pub enum Sign {
     DataCorrupt,
     NoLeader,
     Election,
+    /// One election is logged as both.
+    Candidacy,
     /// `name`: the peer's id.
     PeerUnreachable,
     DatabaseFull,
@@ -101,6 +103,7 @@ pub enum Sign {
     // Static pods.
     /// `name`: the revision.
     InstallerFailing,
+    InstallerWaiting,
     MissingOperand,
     /// `counts`: the oldest revision in use, and the wanted one.
     RevisionHeld,
@@ -135,13 +138,22 @@ pub enum Sign {
     OverridesSet,
     /// `name`: `namespace/csv`.
     OperatorIncompatible,
+    /// `name`: the add-on; `detail`: the last release that it declares to work on.
+    SupportsUpTo,
     CloudCredentialAnnotation,
+    /// `name`: the operator; `detail`: its reason.
+    NotUpgradeable,
     /// `detail`: the error.
     GraphUnreachable,
     /// `name`: the channel.
     VersionNotInChannel,
     /// `name`: the check; `detail`: its error.
     KubeadmRefused,
+    /// As above, of a check that only reports an unwell cluster.
+    KubeadmFoundUnwell,
+    /// A new static pod did not come up.
+    KubeadmRolledBack,
+    KubeadmSucceeded,
     /// `detail`: the nodes.
     KubeletSkew,
 
@@ -175,6 +187,8 @@ pub enum Sign {
     DiscoveryFailed,
     /// `detail`: what the pod asks for.
     AdmissionDenied,
+    /// `name`: the constraint that a pod, which is not named, runs under.
+    AdmittedUnder,
     /// `name`: the quota.
     QuotaExceeded,
     /// `name`: `Kind/name`; `detail`: the error.
@@ -191,6 +205,8 @@ pub enum Sign {
     ReportedStandstill,
     /// An update is wanted, and cannot be had.
     ReportedRefusal,
+    /// As above, and it was requested.
+    ReportedRejection,
     /// `detail`: the version to leave; `name`: the one to reach.
     ReportedUpdate,
     PausedOnPurpose,
@@ -211,6 +227,9 @@ impl Sign {
     /// An operator says this only while it is unwell.
     pub fn is_complaint(self) -> bool {
         !Self::GATES.contains(&self)
-            && !matches!(self, Self::Vague | Self::RevisionHeld | Self::PoolPaused)
+            && !matches!(
+                self,
+                Self::Vague | Self::NotUpgradeable | Self::RevisionHeld | Self::PoolPaused
+            )
     }
 }

@@ -19,6 +19,11 @@ pub(super) const PATTERNS: &[Pattern] = &[
             Some(signal.on_node(node))
         },
     ),
+    // `Pod "P" on node "N" container "installer" is waiting since …`
+    pattern(
+        Sign::InstallerWaiting,
+        &["\"installer\" is waiting since", "\" is Pending since", "observed degraded networking"],
+    ),
     pattern(Sign::MissingOperand, &[" didn't show up, waited"])
         .read(|hit, signal| Some(signal.on_node(word_after_last(hit.before, "on node: ")))),
     pattern(Sign::RevisionHeld, &[" at revision "]).read(|hit, signal| {

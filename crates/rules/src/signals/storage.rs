@@ -9,6 +9,8 @@ pub(super) const PATTERNS: &[Pattern] = &[
             "Multi-Attach error for volume ",
             "Waiting for detach for volume ",
             "AttachVolume.Attach failed for volume ",
+            "MountVolume.WaitForAttach failed for volume ",
+            "DetachVolume.Detach failed for volume ",
         ],
     )
     .read(|hit, signal| {
@@ -17,7 +19,13 @@ pub(super) const PATTERNS: &[Pattern] = &[
     // The CSI driver's own error, as a VolumeAttachment holds it.
     pattern(
         Sign::AttachFailed,
-        &["ould not attach volume", "ailed to attach volume", "ailed to attach disk"],
+        &[
+            "ould not attach volume",
+            "ailed to attach volume",
+            "ailed to attach disk",
+            "Multi-Attach error: volume is already",
+            "does not contain driver ",
+        ],
     )
     .read(|hit, signal| (!hit.before.contains("AttachVolume.Attach")).then_some(signal)),
     pattern(
@@ -27,6 +35,7 @@ pub(super) const PATTERNS: &[Pattern] = &[
             "StorageNotConfigured",
             "exactly one storage type should be configured",
             "cannot use ReadWriteOnce access mode with",
+            "does not contain the necessary access modes",
         ],
     )
     .read(|hit, signal| (!hit.near(&["The registry is removed"])).then_some(signal))

@@ -2,7 +2,9 @@
 
 use unstick_model::host_of;
 
-use super::{Pattern, Sign, Signal, cluster_version::GRAPH, hit::*, images, kubelet, pattern};
+use super::{
+    Pattern, Sign, Signal, cluster_version::is_graph_request, hit::*, images, kubelet, pattern,
+};
 
 pub(super) const PATTERNS: &[Pattern] = &[
     pattern(
@@ -25,8 +27,13 @@ pub(super) const PATTERNS: &[Pattern] = &[
     pattern(Sign::KubeletCertificateExpired, &["bootstrap client certificate"])
         .read(|hit, signal| hit.just_after(120).contains("is expired").then_some(signal))
         .in_host_logs(),
-    pattern(Sign::CertificateNotYetValid, &["token is not valid yet", "used before issued"])
-        .in_pod_logs(),
+    pattern(Sign::KubeletCertificateExpired, &["currently active client certificate has expired"])
+        .in_host_logs(),
+    pattern(
+        Sign::CertificateNotYetValid,
+        &["token is not valid yet", "token is issued in the future", "used before issued"],
+    )
+    .in_pod_logs(),
     // `issuer=CN = NODE-ca@1697535611`
     pattern(Sign::SelfSignedKubelet, &["-ca@1"]).read(|hit, signal| {
         let node = last_word(hit.before).rsplit('=').next();
@@ -46,7 +53,7 @@ fn peer<'a>(hit: &Hit<'a>) -> Option<&'a str> {
 
 /// A registry's or the update service's certificate is part of their own causes.
 fn is_outside_the_cluster(hit: &Hit) -> bool {
-    images::is_pull(hit) || hit.before.contains(GRAPH)
+    images::is_pull(hit) || is_graph_request(hit)
 }
 
 fn untrusted(hit: &Hit, signal: Signal) -> Option<Signal> {

@@ -1,6 +1,7 @@
 //! What people see. A symptom is an effect or unexplained, and never a root.
 
 mod api_unreachable;
+mod kubeadm_stopped;
 mod operator;
 mod pods_cannot_start;
 mod pool_stalled;
@@ -14,6 +15,7 @@ use crate::rule::Rule;
 pub static ALL: &[&Rule] = &[
     &api_unreachable::RULE,
     &update_refused::RULE,
+    &kubeadm_stopped::RULE,
     &update_held::RULE,
     &pods_cannot_start::RULE,
     &pool_stalled::RULE,

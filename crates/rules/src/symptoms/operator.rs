@@ -6,7 +6,6 @@ use unstick_model::Operator;
 
 use crate::{
     facts::is_red,
-    groups::listed,
     platform::{self, STATIC_POD_OPERATORS},
     remedy::Line,
     rule::{Rule, prelude::*},
@@ -47,7 +46,17 @@ const NEXT: &[Line] = &[
 
 const fn state(id: &'static str, page: &'static str, check: fn(&Facts) -> Vec<Draft>) -> Rule {
     let (reach, patience) = (Reach::Cluster, Patience::None);
-    Rule { id, page, reach, patience, effects: &[EFFECTS], plan: None, next: NEXT, check }
+    Rule {
+        id,
+        page,
+        general: false,
+        reach,
+        patience,
+        effects: &[EFFECTS],
+        plan: None,
+        next: NEXT,
+        check,
+    }
 }
 
 /// What a sign in an operator's message says that the operator needs.
@@ -61,6 +70,7 @@ const NEEDS: &[(Sign, Mark)] = &[
     (Sign::RouteDown, Mark::NeedsRoutes),
     (Sign::RevisionHeld, Mark::RevisionHeld),
     (Sign::InstallerFailing, Mark::RevisionHeld),
+    (Sign::InstallerWaiting, Mark::RevisionHeld),
     (Sign::MissingOperand, Mark::RevisionHeld),
     (Sign::EtcdTimeout, Mark::NeedsEtcd),
     (Sign::GarbageCollectorStuck, Mark::NeedsDiscovery),
@@ -173,7 +183,9 @@ fn described(facts: &Facts, name: &str, state: &str, operator: Option<&Operator>
     });
     let vague = !said.is_empty()
         && said.iter().all(|s| matches!(s.sign, Sign::Vague | Sign::UnableToApply));
-    if silent || vague {
+    // The console's pods become ready only when they can reach the login route.
+    let unready_console = name == "console" && has(Sign::WaitsForWorkload);
+    if silent || vague || unready_console {
         scope.marks.extend(usual_needs(name));
     }
     scope.operators.insert(name.into());

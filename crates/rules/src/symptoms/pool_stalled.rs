@@ -7,9 +7,14 @@ rule! {
     patience: Patience::Routine(patience::NODE),
     effects: &[&[
         upsets_operators(Join::Pool, "the operator waits for this pool").to(Mark::NeedsPool),
-        upsets_operators(Join::NodeOrHidden, "a control plane node is left cordoned, with no room for a replica")
-            .from(Mark::ControlPlane)
-            .to(Mark::NeedsEveryMaster),
+        upsets_operators(
+            Join::NodeOrHidden,
+            "a control plane node is left cordoned, with no room for a replica",
+        )
+        .from(Mark::ControlPlane)
+        .to(Mark::NeedsEveryMaster),
+        causes("update.kubelet-skew", Join::Pool, "the pool's nodes are left on an old release")
+            .from(Mark::Degraded),
         causes("update.refused", Join::Pool, "a degraded pool blocks minor updates")
             .from(Mark::Degraded)
             .to(Mark::NeedsPool),
@@ -22,11 +27,7 @@ rule! {
             "<oc> describe nodes | grep -E '^Name:|machineconfiguration|^Unschedulable'",
         )
         .when("!whole"),
-        step(
-            "Names the pod that holds up a drain.",
-            "<mco> logs deployment/machine-config-controller -c machine-config-controller \
-             --tail=60",
-        ),
+        step("Names the pod that holds up a drain.", "<controller-log>"),
     ],
 }
 

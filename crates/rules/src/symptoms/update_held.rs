@@ -10,19 +10,17 @@ rule! {
     effects: &[&[
         causes("pool.stalled", Join::Pool, "the pool waits for this node"),
         upsets_operators(Join::Pool, "the operator waits for the node's pool").to(Mark::NeedsPool),
-        upsets_operators(Join::NodeOrHidden, "the cordoned node takes no replica, and each needs its own")
-            .from(Mark::ControlPlane)
-            .to(Mark::NeedsEveryMaster),
+        upsets_operators(
+            Join::NodeOrHidden,
+            "the cordoned node takes no replica, and each needs its own",
+        )
+        .from(Mark::ControlPlane)
+        .to(Mark::NeedsEveryMaster),
         causes("workload.not-ready", Join::Cluster, "its pod waits for the cordoned node")
             .to(Mark::NeedsAnotherNode),
     ]],
     next: &[
-        step(
-            "Names the pod that holds up the drain.",
-            "<mco> logs deployment/machine-config-controller -c machine-config-controller \
-             --tail=60",
-        )
-        .when("openshift"),
+        step("Names the pod that holds up the drain.", "<controller-log>").when("openshift"),
         step("Shows budgets that allow no eviction.", "<oc> get poddisruptionbudgets -A"),
         step(
             "Shows the pods left on <node>.",
@@ -52,9 +50,8 @@ fn check(facts: &Facts) -> Vec<Draft> {
     groups
         .map(|group| {
             let node = group.key().and_then(|name| facts.node(name));
-            let has = |sign| group.signals.iter().any(|signal| signal.sign == sign);
-            let failed = has(Sign::NodeDegraded) || node.is_some_and(is_failed);
-            let (drain, called) = (has(Sign::DrainFailed), group.called("node"));
+            let failed = group.has(Sign::NodeDegraded) || node.is_some_and(is_failed);
+            let (drain, called) = (group.has(Sign::DrainFailed), group.called("node"));
             let summary = match () {
                 _ if drain => format!("the drain of {called} does not finish."),
                 _ if failed => format!("the update of {called} has failed."),

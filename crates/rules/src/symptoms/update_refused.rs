@@ -16,9 +16,9 @@ rule! {
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
-    let refusals = facts.refusals();
-    let version = facts.snapshot.cluster_version.as_ref();
-    let condition = version.and_then(|version| version.condition_is("ReleaseAccepted", false));
+    let (mut refusals, condition) = (facts.refusals(), facts.rejected_release());
+    // Green operators are no all-clear to someone whose update is turned down.
+    refusals.extend(facts.signals(Sign::ReportedRejection).filter(|_| facts.pace == Pace::Idle));
     if refusals.is_empty() && condition.is_none() {
         return Vec::new();
     }

@@ -1,4 +1,4 @@
-use crate::{facts::Speaker, groups::listed, platform, rule::prelude::*};
+use crate::{facts::Speaker, platform, rule::prelude::*};
 
 rule! {
     /// The update has stopped, or the cluster-version operator is failing.

@@ -30,9 +30,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
         let ready = workload.ready.or(workload.available);
         *kind != "ReplicaSet" && ready.is_some() && ready < value(&workload.replicas)
     });
-    let short: Vec<_> = short
-        .map(|(kind, w)| (WorkloadId::new(kind, w.namespace.as_deref(), &w.name), w))
-        .collect();
+    let short: Vec<_> = short.map(|(kind, w)| (w.id(kind), w)).collect();
     let troubled = snapshot.pods.iter().filter(|pod| is_waiting(pod)).map(workload_of);
     let mut signals =
         facts.any_of(&[Sign::PullFailing, Sign::CandidateNodeOut, Sign::WebhookFailed]);
@@ -43,6 +41,9 @@ fn check(facts: &Facts) -> Vec<Draft> {
         signal.site.workload.is_some() && !signal.echo && own
     });
 
+    signals.extend(facts.signals(Sign::RolloutHung).filter(|signal| {
+        signal.speaker == Speaker::Output && signal.site.workload.is_some() && !signal.echo
+    }));
     let groups = by_workload(signals, troubled.chain(short.iter().map(|(id, _)| id.clone())), []);
     let drafts = groups.into_iter().filter_map(|group| {
         let id = group.key.as_ref()?;
@@ -50,10 +51,11 @@ fn check(facts: &Facts) -> Vec<Draft> {
         let object = short.iter().find(|(short, _)| short.is(id)).map(|(_, workload)| workload);
         let summary = match pods.first().and_then(|pod| words(&pod.status)) {
             Some("Running") | None => format!("{id} is short of ready pods."),
+            Some(state) if id.kind == "Pod" => format!("{id} is in {state}."),
             Some(state) => format!("{id} has pods in {state}."),
         };
         let unscheduled = pods.iter().any(|pod| pod.state() == "Pending" && pod.node.is_none());
-        let refused = group.signals.iter().any(|signal| signal.sign == Sign::CandidateNodeOut);
+        let refused = group.has(Sign::CandidateNodeOut);
         let draft = group.draft(facts, summary).seen_in(facts, pods.iter().copied());
         Some(
             draft
@@ -96,7 +98,10 @@ fn is_waiting(pod: &Pod) -> bool {
     let ended =
         matches!(pod.state(), "" | "Error" | "Failed" | "Evicted" | "ContainerStatusUnknown");
     let helper = platform::duty_of(pod).is_some_and(|duty| !matches!(duty, Duty::Operand(_)));
-    !(is_settled(pod) || pod.is_terminating() || ended || helper)
+    // That is `network.cni-down`, and no effect of the missing pod network.
+    let plugin =
+        pod.state() == "CrashLoopBackOff" && platform::is_network_plugin(&workload_of(pod));
+    !(is_settled(pod) || pod.is_terminating() || ended || helper || plugin)
 }
 
 #[test]

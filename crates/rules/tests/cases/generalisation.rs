@@ -111,7 +111,7 @@ fn the_order_of_blocks_changes_nothing() {
         let rotated = (1..blocks.len()).map(|at| fenced(blocks[at..].iter().chain(&blocks[..at])));
         // What is seen twice is a before and an after, and there the order is the evidence.
         let commands: BTreeSet<_> = blocks.iter().map(|block| block.lines().next()).collect();
-        match commands.len() == blocks.len() {
+        match commands.len() == blocks.len() && !case.is_a_thread() {
             true => differences(&fenced(&blocks), rotated.chain([fenced(blocks.iter().rev())])),
             false => Vec::new(),
         }
@@ -146,7 +146,8 @@ fn a_dropped_block_gives_no_other_confident_answer() {
     });
 }
 
-/// Without the block that shows a fault to be over or young, a well cluster may look unwell.
+/// Without the block that shows a fault to be over or young, a well cluster may look unwell, and
+/// a thread like its own past.
 fn misleads(case: &Case, whole: &Diagnosis, part: &Diagnosis) -> Option<String> {
     const GENERAL: [&str; 5] = [
         "etcd.member-down",
@@ -161,5 +162,5 @@ fn misleads(case: &Case, whole: &Diagnosis, part: &Diagnosis) -> Option<String> 
     let known = whole.findings.iter().any(|finding| finding.id == id)
         || GENERAL.contains(&id)
         || case.names("shallower").contains(&id);
-    (!known && !whole.verdict.is_well()).then(|| root.id.clone())
+    (!known && !whole.verdict.is_well() && !case.is_a_thread()).then(|| root.id.clone())
 }

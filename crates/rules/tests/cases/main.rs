@@ -1,4 +1,4 @@
-//! The labelled cases of `tests/cases`: as they are, and changed in ways that must not matter.
+//! The labelled cases of `tests`: as they are, and changed in ways that must not matter.
 
 mod catalogue;
 mod generalisation;
@@ -17,9 +17,10 @@ struct Case {
 }
 
 fn cases() -> Vec<Case> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases");
-    let folders =
-        fs::read_dir(root).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests");
+    let entries =
+        ["cases", "awkward"].into_iter().flat_map(|set| fs::read_dir(root.join(set)).unwrap());
+    let folders = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
     let mut cases: Vec<_> = folders
         .map(|folder| Case {
             name: folder.file_name().unwrap().to_string_lossy().into(),
@@ -33,6 +34,10 @@ fn cases() -> Vec<Case> {
 }
 
 impl Case {
+    fn is_a_thread(&self) -> bool {
+        self.label["thread"] == true
+    }
+
     /// A field of the label that holds a name, a list of names, or nothing.
     fn names(&self, field: &str) -> Vec<&str> {
         let value = &self.label[field];

@@ -34,17 +34,18 @@ pub fn read(job: &Job, piece: &mut Piece, bytes: &[u8]) {
             Hint { kind: Kind::with_plural(member.stem()).map(|kind| kind.name), ..Hint::default() }
         }
     };
-    let text = Document {
+    let document = Document {
         source: &member.path,
         first_line: 1,
         text: &text,
         by_collector: !member.is_loose(),
     };
-    let (found, error) = text.read(hint, job.options, piece.facts());
-    let error = error
-        .or_else(|| lacks_status(&member.role, &found, piece.facts()).then(|| text.breaks_off()));
+    let (found, error) = document.read(hint, job.options, piece.facts());
+    let error = error.or_else(|| {
+        lacks_status(&member.role, &found, piece.facts()).then(|| document.breaks_off())
+    });
     note(piece, &found, error);
-    if !piece.recognised && piece.failure.is_none() && !is_empty_list(&member.role, text.text) {
+    if !piece.recognised && piece.failure.is_none() && !is_empty_list(&member.role, &text) {
         piece.fail(Error::Unrecognised { input });
     }
 }

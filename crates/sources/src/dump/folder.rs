@@ -24,7 +24,7 @@ use super::{
 };
 use crate::{Error, logs::Tail};
 
-struct Found {
+struct Listed {
     member: Member,
     file: PathBuf,
 }
@@ -33,23 +33,27 @@ pub fn read(job: &Job, folder: &Path) -> Result<Snapshot, Error> {
     fs::read_dir(folder).map_err(|error| Error::Io { input: job.name.to_owned(), error })?;
     let above = folders_above(folder);
     let above: Vec<&str> = above.iter().map(String::as_str).collect();
-    let listing = Listing { job, above: &above, found: Mutex::default(), refused: OnceLock::new() };
+    let listing =
+        Listing { job, above: &above, listed: Mutex::default(), refused: OnceLock::new() };
     with_threads(0, |threads| listing.visit(threads, folder, ""));
     listing.refused.into_inner().map_or(Ok(()), Err)?;
-    let mut found = listing.found.into_inner().unwrap_or_else(PoisonError::into_inner);
-    found.sort_by(|a, b| a.member.path.cmp(&b.member.path));
+    let mut listed = listing.listed.into_inner().unwrap_or_else(PoisonError::into_inner);
+    listed.sort_by(|a, b| a.member.path.cmp(&b.member.path));
 
     let roots: BTreeSet<_> =
-        found.iter().filter_map(|found| Some(found.member.root()?.1.to_owned())).collect();
-    found.retain(|Found { member, .. }| {
+        listed.iter().filter_map(|listed| Some(listed.member.root()?.1.to_owned())).collect();
+    listed.retain(|Listed { member, .. }| {
         member.role == Role::Document || !member.is_clutter(|folder| roots.contains(folder))
     });
     // Most of a dump is logs, and the pods tell which of them matter.
     let (logs, rest): (Vec<_>, Vec<_>) =
-        found.into_iter().partition(|found| matches!(found.member.role, Role::PodLog { .. }));
+        listed.into_iter().partition(|listed| matches!(listed.member.role, Role::PodLog { .. }));
     read_files(job, rest)?;
     merge::finish(job, |snapshot| {
-        let matters = |found: &Found| matches!(&found.member.role, Role::PodLog { namespace, pod, .. } if merge::log_matters(snapshot, namespace, pod));
+        let matters = |listed: &Listed| match &listed.member.role {
+            Role::PodLog { namespace, pod, .. } => merge::log_matters(snapshot, namespace, pod),
+            _ => false,
+        };
         read_files(job, logs.into_iter().filter(matters).collect())
     })
 }
@@ -70,7 +74,7 @@ fn folders_above(folder: &Path) -> Vec<String> {
 struct Listing<'a> {
     job: &'a Job<'a>,
     above: &'a [&'a str],
-    found: Mutex<Vec<Found>>,
+    listed: Mutex<Vec<Listed>>,
     refused: OnceLock<Error>,
 }
 
@@ -97,10 +101,10 @@ impl Listing<'_> {
                 match kind.is_file() {
                     true if member.role == Role::Unread && member.root().is_none() => {}
                     true => self
-                        .found
+                        .listed
                         .lock()
                         .unwrap_or_else(PoisonError::into_inner)
-                        .push(Found { member, file }),
+                        .push(Listed { member, file }),
                     false => self.job.add(member::not_a_file(member)),
                 }
             } else if !layout::is_unread_folder(&name) {
@@ -129,10 +133,10 @@ impl Listing<'_> {
     }
 }
 
-fn read_files(job: &Job, files: Vec<Found>) -> Result<(), Error> {
-    let size = |found: &Found| match job.options.progress {
-        Some(_) if found.member.role != Role::Unread => {
-            found.file.metadata().map_or(0, |about| about.len())
+fn read_files(job: &Job, files: Vec<Listed>) -> Result<(), Error> {
+    let size = |listed: &Listed| match job.options.progress {
+        Some(_) if listed.member.role != Role::Unread => {
+            listed.file.metadata().map_or(0, |about| about.len())
         }
         _ => 0,
     };
@@ -140,9 +144,9 @@ fn read_files(job: &Job, files: Vec<Found>) -> Result<(), Error> {
     let (done, total) = (&AtomicU64::new(0), sizes.iter().sum());
     let refusals = &Mutex::new(Vec::new());
     with_threads(0, |threads| {
-        for (index, (found, size)) in files.into_iter().zip(sizes).enumerate() {
-            if found.member.role == Role::Unread {
-                job.add(Piece::new(found.member));
+        for (index, (listed, size)) in files.into_iter().zip(sizes).enumerate() {
+            if listed.member.role == Role::Unread {
+                job.add(Piece::new(listed.member));
                 continue;
             }
             threads.spawn(move |_| {
@@ -152,7 +156,7 @@ fn read_files(job: &Job, files: Vec<Found>) -> Result<(), Error> {
                     unreported -= step;
                     job.report(done.fetch_add(step, Relaxed) + step, Some(total));
                 };
-                if let Err(refusal) = read_file(job, found, &mut advance) {
+                if let Err(refusal) = read_file(job, listed, &mut advance) {
                     refusals.lock().unwrap_or_else(PoisonError::into_inner).push((index, refusal));
                 }
                 advance(size);
@@ -165,7 +169,7 @@ fn read_files(job: &Job, files: Vec<Found>) -> Result<(), Error> {
 
 fn read_file(
     job: &Job,
-    Found { member, file }: Found,
+    Listed { member, file }: Listed,
     advance: &mut dyn FnMut(u64),
 ) -> Result<(), Error> {
     let failed = |member: Member, error| {

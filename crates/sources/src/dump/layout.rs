@@ -84,8 +84,7 @@ impl Member {
     /// `above` names the folders over the input, for one that lies inside a dump.
     pub fn new(above: &[&str], path: &str, options: &Options) -> Self {
         let parts: Vec<&str> = above.iter().copied().chain(path.split('/')).collect();
-        let unread =
-            parts.iter().any(|part| UNREAD_FOLDERS.contains(part) || part.starts_with("._"));
+        let unread = parts.iter().any(|part| is_unread_folder(part) || part.starts_with("._"));
         let (role, root) = match placed(&parts) {
             Some((role, root)) if !unread => (role, root),
             None if !unread => (loose(path), None),

@@ -106,17 +106,21 @@ fn parse(job: &Job, piece: &mut Piece, bytes: &[u8]) {
         Role::List { .. } | Role::Object { .. } | Role::Etcd { .. } => {
             documents::read(job, piece, bytes)
         }
-        _ if cluster_info::starts_with_log(bytes) || cluster_info::has_lists_and_logs(bytes) => {
+        _ if is_cluster_info(&piece.member, bytes) => {
             cluster_info::read(job, piece, &mut Lookahead::new(bytes));
-        }
-        Role::Text if cluster_info::starts_with_nodes(bytes) => {
-            cluster_info::read(job, piece, &mut Lookahead::new(bytes))
         }
         Role::Document => loose_document(job, piece, bytes),
         // An empty log or note is no loss.
         Role::Text if bytes.is_empty() && piece.member.kind().is_none() => {}
         Role::Text => adopt(piece, paste::read(&piece.member.path, bytes, job.options)),
     }
+}
+
+/// A `nodes.json` starts as the stream does, and is only a List.
+fn is_cluster_info(member: &Member, bytes: &[u8]) -> bool {
+    cluster_info::starts_with_log(bytes)
+        || cluster_info::has_lists_and_logs(bytes)
+        || member.role == Role::Text && cluster_info::starts_with_nodes(bytes)
 }
 
 fn clock(piece: &mut Piece, bytes: &[u8]) {

@@ -56,7 +56,7 @@ pub fn finish(
     if snapshot.lines.is_empty() && !pieces.iter().any(|piece| piece.recognised) {
         return Err(why_nothing(job, pieces));
     }
-    drop_repeated_events(&mut snapshot);
+    snapshot.drop_repeated_events();
     snapshot.skipped.sort();
     snapshot.skipped.dedup();
     Ok(snapshot)
@@ -178,26 +178,4 @@ fn why_nothing(job: &Job, pieces: Vec<Piece>) -> Error {
     });
     let first = ranked.min_by_key(|(rank, _)| *rank).map(|(_, error)| error);
     first.unwrap_or(Error::Unrecognised { input: job.name.to_owned() })
-}
-
-/// Overlapping dumps hold the same events.
-pub fn drop_repeated_events(snapshot: &mut Snapshot) {
-    let mut seen = HashSet::with_capacity(snapshot.events.len());
-    let is_new: Vec<bool> = (snapshot.events.iter())
-        .map(|event| {
-            let Some(Moment::At(time)) = event.last else { return true };
-            let about = &event.about;
-            seen.insert((
-                time,
-                &about.kind,
-                &about.namespace,
-                &about.name,
-                &about.container,
-                &event.reason,
-                &event.message.value,
-            ))
-        })
-        .collect();
-    let mut is_new = is_new.into_iter();
-    snapshot.events.retain(|_| is_new.next() == Some(true));
 }

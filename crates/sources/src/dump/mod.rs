@@ -27,7 +27,6 @@ use std::{
     },
 };
 
-pub use merge::drop_repeated_events;
 use unstick_model::Snapshot;
 
 use self::{
@@ -139,18 +138,20 @@ pub fn read_stream(
         with_threads(1, |threads| archive::Walk::new(&job, threads).read(&mut input, name))?;
         return merge::finish(&job, |_| Ok(()));
     }
+    let check = |input: &mut Lookahead<_>| {
+        input.fault().map_or(Ok(()), |error| Err(Error::Io { input: name.to_owned(), error }))
+    };
     let member = Member::lone(name);
     if member.role == Role::Text && !cluster_info::starts_with_nodes(input.peek(64)) {
         let bytes = member::load(&job, &member, &mut input, size)?;
-        if let Some(error) = input.fault() {
-            return Err(Error::Io { input: name.to_owned(), error });
-        }
+        check(&mut input)?;
         if !cluster_info::has_lists_and_logs(&bytes) {
             return paste::read(name, &bytes, options);
         }
         job.add(member::read(&job, member, &mut &bytes[..], size));
     } else {
         job.add(member::read(&job, member, &mut input, size));
+        check(&mut input)?;
     }
     merge::finish(&job, |_| Ok(()))
 }

@@ -1,7 +1,8 @@
 //! The cluster's version, its operators and its pools.
 
 use unstick_model::{
-    ClusterVersion, Meta, NodeRevision, Operator, Pool, StaticPodOperator, Text, Update, value,
+    ClusterVersion, Meta, NodeRevision, Operator, Pool, StaticPodOperator, Subject, Text, Update,
+    value,
 };
 
 use super::{field::Field, parts::Parts};
@@ -16,7 +17,6 @@ pub fn cluster_version(meta: Meta, Parts { spec, status, .. }: &Parts) -> Cluste
         version: history.items().find(is_completed).and_then(|entry| entry.get("version").text()),
         desired: status.at("desired.version").text(),
         requested: requested("version").or_else(|| requested("image")),
-        channel: spec.get("channel").string(),
         history: history.list(|entry| {
             Some(Update {
                 version: entry.get("version").string_or_empty(),
@@ -31,7 +31,7 @@ pub fn cluster_version(meta: Meta, Parts { spec, status, .. }: &Parts) -> Cluste
 
 fn unmanaged(entry: Field) -> Option<Text> {
     let (kind, name) = (entry.get("kind").str()?, entry.get("name").str()?);
-    let described = crate::live::source_name(kind, entry.get("namespace").str(), name);
+    let described = Subject::new(kind, entry.get("namespace").str(), name).to_string();
     entry.get("name").cited(entry.get("unmanaged").is_true().then_some(described))
 }
 
@@ -46,13 +46,12 @@ pub fn operator(mut meta: Meta, Parts { status, .. }: &Parts) -> Operator {
 }
 
 pub fn pool(meta: Meta, parts: &Parts) -> Pool {
-    let Parts { spec, status, .. } = parts;
+    let spec = parts.spec;
     Pool {
         meta,
         paused: spec.get("paused").flag_fact(),
         max_unavailable: spec.get("maxUnavailable").amount(),
         node_selector: spec.get("nodeSelector").selector(),
-        current_config: status.at("configuration.name").string(),
         desired_config: spec.at("configuration.name").string(),
         machines: parts.count("machineCount"),
         ready: parts.count("readyMachineCount"),
@@ -76,9 +75,5 @@ pub fn static_pod_operator(mut meta: Meta, operator: &str, parts: &Parts) -> Sta
     let still_failing = nodes.iter().filter(|node| value(&node.last_failed) > node.current);
     meta.notes.0.extend(still_failing.flat_map(|node| node.errors.clone()));
     meta.name = operator.to_owned();
-    StaticPodOperator {
-        meta,
-        latest_revision: parts.status.get("latestAvailableRevision").parse(),
-        nodes,
-    }
+    StaticPodOperator { meta, nodes }
 }

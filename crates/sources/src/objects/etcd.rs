@@ -7,8 +7,12 @@ use super::field::Field;
 /// Whether `root` was output of `member list`, `endpoint health`, `endpoint status` or
 /// `alarm list`. The `{}` of an empty alarm list has no shape, so it takes `expect_alarms`.
 pub fn read(root: Field, expect_alarms: bool, etcd: &mut Etcd) -> bool {
-    let members = root.get("members").or(root).list(member);
-    let endpoints = root.list(|row| health(row).or_else(|| status(row)));
+    let endpoint = |row| health(row).or_else(|| status(row));
+    let mut members = root.get("members").or(root).list(member);
+    let mut endpoints = root.list(endpoint);
+    // `jq '.[]'` prints the items one by one.
+    members.extend(member(root));
+    endpoints.extend(endpoint(root));
     let only_header = root.at("header.cluster_id").exists() && root.entries().count() == 1;
     let alarms = root.get("alarms").list(alarm);
     let lists_alarms = !alarms.is_empty() || only_header || expect_alarms && root.is_map();
@@ -49,14 +53,11 @@ fn health(row: Field) -> Option<EtcdEndpoint> {
 
 fn status(row: Field) -> Option<EtcdEndpoint> {
     let status = row.get("Status");
-    let member = id(status.at("header.member_id"));
     Some(EtcdEndpoint {
         url: row.get("Endpoint").only_if(status.is_map()).string()?,
         healthy: None,
-        member,
-        leader: member.map(|member| id(status.get("leader")) == Some(member)),
+        member: id(status.at("header.member_id")),
         db_bytes: status.get("dbSize").fact(),
-        db_bytes_in_use: status.get("dbSizeInUse").parse(),
         errors: status.get("errors").list(Field::text),
     })
 }

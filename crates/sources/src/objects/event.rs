@@ -22,7 +22,6 @@ pub fn event(root: Field, hint: &Hint) -> Option<Event> {
     let object = root.get("involvedObject").or(root.get("regarding"));
     let own_namespace =
         root.at("metadata.namespace").or(root.get("namespace")).str().or(hint.namespace);
-    let container = |path: &str| Some(path.split_once('{')?.1.strip_suffix('}')?.to_owned());
     let message = root.get("message").or(root.get("note")).text();
     Some(Event {
         about: About {
@@ -32,7 +31,7 @@ pub fn event(root: Field, hint: &Hint) -> Option<Event> {
                 false => own_namespace.map(str::to_owned),
             },
             name: object.get("name").string(),
-            container: object.get("fieldPath").str().and_then(container),
+            container: object.get("fieldPath").str().and_then(container_in),
             node: root.at("source.host").or(root.at("deprecatedSource.host")).string(),
         },
         warning,
@@ -46,4 +45,9 @@ pub fn event(root: Field, hint: &Hint) -> Option<Event> {
             .or(root.get("deprecatedCount"))
             .parse(),
     })
+}
+
+/// The `app` of `spec.containers{app}`.
+pub fn container_in(field_path: &str) -> Option<String> {
+    Some(field_path.split_once('{')?.1.strip_suffix('}')?.to_owned())
 }

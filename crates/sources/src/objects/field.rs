@@ -112,16 +112,14 @@ impl<'t> Field<'t> {
         self.list(|item| item.scalar().map(str::to_owned))
     }
 
+    /// Converters that keep every number as a float write `3.0`.
     pub fn parse<T: FromStr>(self) -> Option<T> {
-        self.str()?.parse().ok()
+        let text = self.str()?;
+        text.parse().ok().or_else(|| text.strip_suffix(".0")?.parse().ok())
     }
 
     pub fn flag(self) -> Option<bool> {
-        match self.str()? {
-            "true" | "True" | "TRUE" => Some(true),
-            "false" | "False" | "FALSE" => Some(false),
-            _ => None,
-        }
+        self.str().and_then(flag)
     }
 
     pub fn is_true(self) -> bool {
@@ -138,6 +136,11 @@ impl<'t> Field<'t> {
         let time = self.deadline();
         self.scope.latest.set(self.scope.latest.get().max(time));
         time
+    }
+
+    /// For a date of which only that bound is wanted.
+    pub fn note_time(self) {
+        self.time();
     }
 
     pub fn moment(self) -> Option<Moment> {
@@ -179,11 +182,8 @@ impl<'t> Field<'t> {
     }
 
     pub fn selector(self) -> Option<Selector> {
-        let exact = self.get("matchLabels").entries().map(|(key, value)| Requirement {
-            key: key.to_owned(),
-            operator: "In".into(),
-            values: vec![value.string_or_empty()],
-        });
+        let exact = (self.get("matchLabels").entries())
+            .map(|(key, value)| Requirement::equals(key, value.scalar().unwrap_or_default()));
         let expressions =
             self.get("matchExpressions").items().chain(self.get("matchFields").items());
         let expressions = expressions.map(|expression| Requirement {
@@ -192,6 +192,14 @@ impl<'t> Field<'t> {
             values: expression.get("values").strings(),
         });
         self.is_map().then(|| Selector(exact.chain(expressions).collect()))
+    }
+}
+
+pub fn flag(word: &str) -> Option<bool> {
+    match word {
+        "True" | "true" | "TRUE" => Some(true),
+        "False" | "false" | "FALSE" => Some(false),
+        _ => None,
     }
 }
 

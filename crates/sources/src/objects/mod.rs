@@ -16,8 +16,9 @@ mod workload;
 
 use std::{cell::Cell, collections::BTreeSet};
 
-use unstick_model::{Meta, Snapshot, Timestamp};
+use unstick_model::{Meta, Skipped, Snapshot, Subject, Timestamp};
 
+pub(crate) use self::{event::container_in, field::flag};
 use self::{
     field::{Field, Scope},
     parts::Parts,
@@ -101,9 +102,20 @@ impl<'a> Reader<'a> {
         let hint = item_hint(list_kind, self.hint);
         let known = hint.kind.is_some() || item.get("kind").is_some();
         if known {
-            self.read_as(item, hint);
+            self.read_item(item, hint);
         }
         known
+    }
+
+    fn read_item(&mut self, item: &Node, hint: Hint) {
+        let before = self.found.recognised;
+        self.read_as(item, hint);
+        if self.found.recognised == before && !item.cut && item.get("metadata").is_some() {
+            let origin = self.source.origin(item);
+            let (source, line) = (origin.source.to_string(), origin.line());
+            let reason = "an item of a list has no name or no kind".into();
+            self.snapshot.skipped.push(Skipped { source, line, reason });
+        }
     }
 
     fn read_as(&mut self, node: &Node, hint: Hint) {
@@ -116,7 +128,7 @@ impl<'a> Reader<'a> {
             self.found.typed_list |= item_hint(kind, Hint::default()).kind.is_some();
             self.found.kinds.extend(hint.kind.and_then(Kind::named).map(|kind| kind.name));
             self.found.recognised += usize::from(kind.is_some() || hint.kind.is_some());
-            items.items().iter().for_each(|item| self.read_as(item, hint));
+            items.items().iter().for_each(|item| self.read_item(item, hint));
         } else if holds_objects(node, &hint) {
             self.found.whole_list |= !node.cut;
             node.items().iter().for_each(|item| self.read_as(item, Hint { name: None, ..hint }));
@@ -148,12 +160,9 @@ impl<'a> Reader<'a> {
         }
         if let Source::Live = self.source {
             let meta = |key| node.get("metadata")?.get(key)?.as_str();
-            let name = crate::live::source_name(
-                kind.name,
-                meta("namespace"),
-                meta("name").unwrap_or_default(),
-            );
-            scope.live_name = Some(name.into());
+            let subject =
+                Subject::new(kind.name, meta("namespace"), meta("name").unwrap_or_default());
+            scope.live_name = Some(subject.to_string().into());
         }
         let hint = if hint.kind.is_none_or(|hinted| hinted == name) {
             hint
@@ -189,8 +198,6 @@ impl<'a> Reader<'a> {
             "CertificateSigningRequest" => to.csrs.add(node::csr(meta, parts)),
             "ClusterOperator" => to.operators.add(cluster::operator(meta, parts)),
             "ClusterVersion" => to.add_cluster_version(cluster::cluster_version(meta, parts)),
-            "DaemonSet" => to.daemon_sets.add(workload::workload(meta, kind, parts)),
-            "Deployment" => to.deployments.add(workload::workload(meta, kind, parts)),
             "Endpoints" => to.endpoints.add(services::endpoints(meta, parts)),
             "Machine" => to.machines.add(node::machine(meta, parts)),
             "MachineConfigPool" => to.pools.add(cluster::pool(meta, parts)),
@@ -200,16 +207,16 @@ impl<'a> Reader<'a> {
             "Node" => to.nodes.add(node::node(meta, parts)),
             "Pod" => to.pods.add(pod::pod(meta, parts)),
             "PodDisruptionBudget" => to.budgets.add(workload::budget(meta, parts)),
-            "ReplicaSet" => to.replica_sets.add(workload::workload(meta, kind, parts)),
             "Secret" if self.options.certificates => {
                 to.certificates.extend(certificate::of_secret(meta, parts))
             }
-            "StatefulSet" => to.stateful_sets.add(workload::workload(meta, kind, parts)),
             "ValidatingWebhookConfiguration" => {
                 to.validating_webhooks.add(services::webhooks(meta, parts))
             }
             _ => {
-                if let Some(operator) = kinds::static_pod_operator(kind) {
+                if let Some(store) = to.workloads_mut(kind) {
+                    store.add(workload::workload(meta, kind, parts));
+                } else if let Some(operator) = kinds::static_pod_operator(kind) {
                     to.static_pod_operators
                         .add(cluster::static_pod_operator(meta, operator, parts));
                 } else if let Some(resource) = resource::resource(meta, kind, parts) {

@@ -63,7 +63,8 @@ impl<'t> Parts<'t> {
 
     /// A count that the API leaves out when it is zero.
     pub fn count(&self, key: &str) -> Option<u32> {
-        self.status.get(key).parse().or(self.whole.then_some(0))
+        let count = self.status.get(key);
+        if count.exists() { count.parse() } else { self.whole.then_some(0) }
     }
 
     /// `None` when neither the object nor the hint names it.
@@ -138,8 +139,8 @@ fn condition(item: Field) -> Option<Condition> {
     if item.is_live() {
         origin.text = format!("{name}={word}").into();
     }
-    item.get("lastHeartbeatTime").time();
-    item.get("lastUpdateTime").time();
+    item.get("lastHeartbeatTime").note_time();
+    item.get("lastUpdateTime").note_time();
     Some(Condition {
         kind: name,
         status: status.flag(),

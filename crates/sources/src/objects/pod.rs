@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use unstick_model::{Container, Containers, Meta, Moment, Pod, Text};
+use unstick_model::{Container, Containers, Meta, Pod, Text};
 
 use super::{
     field::Field,
@@ -43,11 +43,6 @@ pub fn pod(meta: Meta, parts: &Parts) -> Pod {
         restarts: (counted.iter().filter_map(|pair| pair.status.get("restartCount").parse()))
             .reduce(u32::saturating_add)
             .or(parts.whole.then_some(0)),
-        last_restart: (counted.iter())
-            .filter_map(|pair| pair.status.at("lastState.terminated.finishedAt").time())
-            .max()
-            .map(Moment::At),
-        ip: status.get("podIP").string(),
         containers: Containers(containers),
         spec: pod_spec(spec),
         meta,
@@ -77,7 +72,8 @@ fn is_ready(pair: &Pair) -> bool {
 fn container(Pair { spec, status }: &Pair, init: bool) -> Container {
     let now = status.at("state.waiting").or(status.at("state.terminated"));
     let last = status.at("lastState.terminated");
-    status.at("state.running.startedAt").time();
+    status.at("state.running.startedAt").note_time();
+    last.get("finishedAt").note_time();
     Container {
         name: status.get("name").or(spec.get("name")).string_or_empty(),
         init,
@@ -89,7 +85,6 @@ fn container(Pair { spec, status }: &Pair, init: bool) -> Container {
         exit_code: now.get("exitCode").parse(),
         last_reason: last.get("reason").text(),
         last_message: last.get("message").text(),
-        last_exit_code: last.get("exitCode").parse(),
         memory_limit: spec.at("resources.limits.memory").text(),
     }
 }

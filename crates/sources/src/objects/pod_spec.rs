@@ -31,7 +31,6 @@ pub fn pod_spec(spec: Field) -> PodSpec {
         claims: spec
             .get("volumes")
             .list(|volume| volume.at("persistentVolumeClaim.claimName").string()),
-        service_account: spec.get("serviceAccountName").or(spec.get("serviceAccount")).string(),
         grace_seconds: spec.get("terminationGracePeriodSeconds").parse(),
     }
 }

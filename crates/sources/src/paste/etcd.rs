@@ -3,10 +3,10 @@
 use unstick_model::{EtcdEndpoint, Fact, Member, MemberId, Origin, Text};
 
 use super::{
-    facts::flag,
     reader::Reader,
     text::{Row, look, squeeze},
 };
+use crate::objects::flag;
 
 enum Answer {
     Member(Member),
@@ -121,15 +121,12 @@ fn status(
     cells: &[&str],
     origin: &dyn Fn() -> Origin,
 ) -> EtcdEndpoint {
-    let mut sizes = cells.iter().filter_map(|cell| bytes(cell));
     let after_flags = cells.iter().position(|cell| flag(cell).is_some()).unwrap_or(cells.len());
     let is_words = |cell: &&str| flag(cell).is_none() && cell.contains(char::is_alphabetic);
     let words: Vec<&str> = cells[after_flags..].iter().copied().filter(is_words).collect();
     EtcdEndpoint {
         member: Some(member),
-        leader: cells.get(after_flags).and_then(|cell| flag(cell)),
-        db_bytes: sizes.next().map(|size| Fact::new(size, origin())),
-        db_bytes_in_use: sizes.next(),
+        db_bytes: cells.iter().find_map(|cell| bytes(cell)).map(|size| Fact::new(size, origin())),
         errors: errors(&words, origin),
         ..endpoint
     }

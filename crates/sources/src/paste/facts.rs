@@ -2,11 +2,11 @@
 
 use unstick_model::{
     ApiService, Budget, ClusterVersion, Condition, Csr, Endpoints, Labels, Machine, Meta, Node,
-    Operator, Origin, Pod, Pool, RESOURCE_FIELDS, Requirement, Resource, Selector, Snapshot, Store,
-    WebhookConfiguration, Workload,
+    Operator, Origin, Pod, Pool, RESOURCE_FIELDS, ROLE_LABEL, Requirement, Resource, Selector,
+    Snapshot, WebhookConfiguration, Workload,
 };
 
-use super::command::kinds::is_namespaced;
+use crate::kinds::is_namespaced;
 
 pub fn meta(kind: &str, namespace: Option<&str>, name: &str, origin: &Origin) -> Meta {
     Meta {
@@ -21,20 +21,19 @@ pub fn condition(kind: &str, status: Option<bool>, origin: &Origin) -> Condition
     Condition { kind: kind.into(), status, origin: origin.clone(), ..Condition::default() }
 }
 
+/// The labels behind a node's `infra,worker`. One that was shown keeps its value.
+pub fn add_roles(meta: &mut Meta, roles: &str) {
+    for role in roles.split(',').filter(|role| !role.is_empty()) {
+        meta.labels.entry(format!("{ROLE_LABEL}{role}")).or_default();
+    }
+}
+
 /// The conditions in a certificate request's `Approved,Issued`.
 pub fn add_decisions(meta: &mut Meta, state: &str, origin: &Origin) {
     for decision in
         state.split(',').filter(|word| matches!(*word, "Approved" | "Denied" | "Failed"))
     {
         meta.conditions.add(condition(decision, Some(true), origin));
-    }
-}
-
-pub fn flag(word: &str) -> Option<bool> {
-    match word {
-        "True" | "true" => Some(true),
-        "False" | "false" => Some(false),
-        _ => None,
     }
 }
 
@@ -48,19 +47,9 @@ pub fn labels(text: &str) -> Labels {
 pub fn selector(text: &str) -> Option<Selector> {
     let requirement = |pair: &str| {
         let (key, value) = pair.split_once('=').filter(|_| !pair.contains(['!', ' ']))?;
-        Some(Requirement { key: key.into(), operator: "In".into(), values: vec![value.into()] })
+        Some(Requirement::equals(key, value))
     };
     text.split(',').map(requirement).collect::<Option<_>>().map(Selector)
-}
-
-pub fn workloads<'a>(snapshot: &'a mut Snapshot, kind: &str) -> Option<&'a mut Store<Workload>> {
-    match kind {
-        "DaemonSet" => Some(&mut snapshot.daemon_sets),
-        "Deployment" => Some(&mut snapshot.deployments),
-        "ReplicaSet" => Some(&mut snapshot.replica_sets),
-        "StatefulSet" => Some(&mut snapshot.stateful_sets),
-        _ => None,
-    }
 }
 
 /// The phase in an excerpt says less than the STATUS that a table gave, so it does not replace it.
@@ -96,7 +85,7 @@ pub fn add_meta(to: &mut Snapshot, kind: &str, meta: Meta) -> bool {
         _ if RESOURCE_FIELDS.iter().any(|(name, _)| *name == kind) => {
             to.resources.entry(kind.into()).or_default().add(only!(Resource));
         }
-        _ => return workloads(to, kind).map(|store| store.add(only!(Workload))).is_some(),
+        _ => return to.workloads_mut(kind).map(|store| store.add(only!(Workload))).is_some(),
     }
     true
 }

@@ -9,11 +9,14 @@ mod describe;
 mod etcd;
 mod facts;
 mod fragment;
+mod introduction;
 mod net;
 mod reader;
+mod reruns;
 mod table;
 mod text;
 mod update;
+mod yearless;
 
 pub use text::decode;
 use unstick_model::Snapshot;

@@ -2,29 +2,15 @@
 
 use std::sync::Arc;
 
-use jiff::civil::DateTime;
-use unstick_model::{
-    About, Certificate, Context, Line, Moment, SignedDuration, Snapshot, Text, Timestamp, Voice,
-};
+use unstick_model::{About, Certificate, Context, Line, Moment, Text, Voice};
 
 use super::{
     command::{self, Command, Verb},
+    introduction,
     reader::Reader,
-    text::{
-        Row, extend_message, look, squeeze,
-        stamp::{self, When, stamp},
-    },
+    text::{Row, extend_message, look, squeeze},
 };
-
-/// A line with no year is dated only by a date that is at most this far from it.
-const NEAR: SignedDuration = SignedDuration::from_hours(60 * 24);
-
-#[derive(Default)]
-pub struct Net {
-    context: Arc<Context>,
-    /// The lines whose time has no year, by their place in the snapshot.
-    yearless: Vec<(usize, DateTime)>,
-}
+use crate::stamp::{self, When, stamp};
 
 /// Takes the line that starts at the first row, and says how many rows that is.
 pub fn catch(reader: &mut Reader, rows: &[Row]) -> usize {
@@ -75,11 +61,11 @@ pub fn output(reader: &mut Reader, text: Text, mut about: About) {
             reader.snapshot.saw_time(date);
             time = Some(Moment::At(date));
         }
-        Some(When::Yearless(date)) => reader.net.yearless.push((reader.snapshot.lines.len(), date)),
+        Some(When::Yearless(date)) => reader.yearless.add(reader.snapshot.lines.len(), date),
         None => {}
     }
     reader.recognised =
-        reader.recognised || reader.command.client.is_some() || look::is_machine(&text);
+        reader.recognised || reader.command.is_about_cluster || look::is_machine(&text);
     let command = reader.command.text.clone();
     add(reader, text, time, Context { voice: Voice::Output, about, command });
 }
@@ -94,16 +80,19 @@ fn prose(reader: &mut Reader, text: Text) {
         None if introduces_output => reader.attached = false,
         None => reader.start(Command::default()),
     }
+    if reader.command.text.is_none() && !reader.describing {
+        reader.subject = introduction::source(&text, &reader.snapshot);
+    }
     add(reader, text, None, Context { voice: Voice::Prose, ..Context::default() });
 }
 
 fn add(reader: &mut Reader, text: Text, time: Option<Moment>, context: Context) {
     let is_sought = || reader.options.logs.pod_phrases.iter().any(|phrase| text.contains(phrase));
     reader.recognised = reader.recognised || (reader.options.recognises)(&text) || is_sought();
-    if *reader.net.context != context {
-        reader.net.context = Arc::new(context);
-    }
-    reader.snapshot.lines.push(Line { text, time, context: reader.net.context.clone() });
+    let shared = reader.snapshot.lines.last().map(|line| &line.context);
+    let shared = shared.filter(|shared| ***shared == context).cloned();
+    let context = shared.unwrap_or_else(|| Arc::new(context));
+    reader.snapshot.lines.push(Line { text, time, context });
 }
 
 /// How it looks counts first, then where it stands: tickets put prose in code blocks too.
@@ -209,41 +198,13 @@ fn logged_in_file(text: &str) -> Option<(About, &str)> {
     Some((about, logged))
 }
 
-impl Net {
-    /// Gives klog and journal lines the year of a date near them. With none near, a line's age is
-    /// counted from the newest such line, which invents no date and moves no other fact's age.
-    pub fn date_lines(&self, snapshot: &mut Snapshot, rows: &[Row]) {
-        if self.yearless.is_empty() {
-            return;
-        }
-        let anchors = [snapshot.captured, snapshot.latest, newest_date_mentioned(rows)];
-        let mut undated = Vec::new();
-        for &(line, time) in &self.yearless {
-            match anchors.iter().flatten().find_map(|anchor| near(time, *anchor)) {
-                Some(date) => {
-                    snapshot.lines[line].time = Some(Moment::At(date));
-                    snapshot.saw_time(date);
-                }
-                None => undated.push((line, time)),
-            }
-        }
-        let Some(newest) = undated.iter().map(|(_, time)| *time).max() else { return };
-        for (line, time) in undated {
-            let age = newest.duration_since(time);
-            snapshot.lines[line].time = (age <= NEAR).then_some(Moment::Ago(age));
-        }
-    }
-}
-
-fn near(time: DateTime, anchor: Timestamp) -> Option<Timestamp> {
-    let year = jiff::tz::Offset::UTC.to_datetime(anchor).year();
-    let dated = |year| stamp::at_offset(time.with().year(year).build().ok()?, 0);
-    (year - 1..=year + 1).filter_map(dated).find(|date| date.duration_since(anchor).abs() <= NEAR)
-}
-
-fn newest_date_mentioned(rows: &[Row]) -> Option<Timestamp> {
-    let dates = rows.iter().flat_map(|row| {
-        row.text.match_indices("20").filter_map(|(at, _)| stamp::iso_date(&row.text[at..]))
-    });
-    dates.max()
+/// Whether some program's words are quoted in a text about a cluster, though none of them is known.
+pub fn is_a_ticket(lines: &[Line]) -> bool {
+    const SUBJECTS: [&str; 6] = ["kubernetes", "openshift", "okd", "kubelet", "kubeadm", "kube-"];
+    let quotes = |line: &Line| line.context.voice == Voice::Output;
+    let is_on_the_subject = |line: &Line| {
+        let lower = line.text.to_lowercase();
+        SUBJECTS.iter().any(|subject| lower.contains(subject))
+    };
+    lines.iter().any(quotes) && lines.iter().any(is_on_the_subject)
 }

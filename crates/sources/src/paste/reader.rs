@@ -4,13 +4,14 @@ use unstick_model::{About, Origin, Skipped, Snapshot, Text};
 
 use super::{
     command::{self, Command, Typed, Verb},
-    describe, etcd, fragment,
-    net::{self, Net},
+    describe, etcd, fragment, net,
+    reruns::{Outdated, Runs, Why},
     table,
     text::{Fence, Page, Row, look},
     update,
+    yearless::Yearless,
 };
-use crate::{Error, Options};
+use crate::{Error, Options, kinds::only_name};
 
 /// Reads the block that starts at the first row, and says how many rows it took. One that looks
 /// far ahead takes what it looked at, which keeps reading linear.
@@ -33,7 +34,7 @@ pub struct Reader<'a> {
     page: &'a Page<'a>,
     pub options: &'a Options,
     pub snapshot: Snapshot,
-    pub net: Net,
+    pub yearless: Yearless,
     pub command: Command,
     /// The object that the output is about: the command's, or the one being described.
     pub subject: About,
@@ -51,6 +52,9 @@ pub struct Reader<'a> {
     shell: Option<Command>,
     /// The namespace that `oc project` chose.
     project: Option<String>,
+    runs: Runs,
+    /// What an earlier reading of the page found, in order.
+    outdated: &'a [Outdated],
 }
 
 impl<'a> Reader<'a> {
@@ -59,7 +63,7 @@ impl<'a> Reader<'a> {
             page,
             options,
             snapshot: Snapshot::default(),
-            net: Net::default(),
+            yearless: Yearless::default(),
             command: Command::default(),
             subject: About::default(),
             describing: false,
@@ -70,11 +74,47 @@ impl<'a> Reader<'a> {
             refusal: None,
             shell: None,
             project: None,
+            runs: Runs::default(),
+            outdated: &[],
         }
     }
 
     /// `None` when nothing in `rows` is about a cluster.
     pub fn read(mut self, rows: &[Row]) -> Result<Option<Snapshot>, Error> {
+        self.walk(rows)?;
+        let outdated = self.runs.outdated();
+        if outdated.is_empty() {
+            return Ok(self.recognised.then_some(self.snapshot));
+        }
+        // Facts cannot be taken out of a snapshot, so the page is read again without those lines.
+        drop(self.snapshot);
+        let mut again = Reader { outdated: &outdated, ..Reader::new(self.page, self.options) };
+        again.walk(rows)?;
+        outdated.iter().for_each(|output| again.note_outdated(output));
+        Ok(self.recognised.then_some(again.snapshot))
+    }
+
+    fn note_outdated(&mut self, output: &Outdated) {
+        let source = &self.page.source;
+        if matches!(output.why, Why::RunAgain) {
+            self.snapshot.overtaken.insert(source.clone(), output.first);
+        }
+        let reason = match output.why {
+            Why::RunAgain | Why::Answered => "a later run of the same command shows something else",
+            Why::OtherCluster => "introduced as another cluster's output",
+        };
+        if self.snapshot.skipped.len() < MOST_SKIPPED {
+            let (source, line) = (source.to_string(), Some(output.first));
+            self.snapshot.skipped.push(Skipped { source, line, reason: reason.into() });
+        }
+    }
+
+    fn is_outdated(&self, row: &Row) -> bool {
+        let next = self.outdated.partition_point(|output| output.last < row.number);
+        self.outdated.get(next).is_some_and(|output| output.first <= row.number)
+    }
+
+    fn walk(&mut self, rows: &[Row]) -> Result<(), Error> {
         let mut rest = rows;
         while let Some(row) = rest.first() {
             let used = if let Some(fence) = row.fence {
@@ -91,8 +131,9 @@ impl<'a> Reader<'a> {
             rest = &rest[used..];
         }
         self.start(Command::default());
-        self.net.date_lines(&mut self.snapshot, rows);
-        Ok(self.recognised.then_some(self.snapshot))
+        self.yearless.date_lines(&mut self.snapshot, rows);
+        self.recognised = self.recognised || net::is_a_ticket(&self.snapshot.lines);
+        Ok(())
     }
 
     fn read_section(&mut self, mut rows: &[Row]) -> Result<(), Error> {
@@ -100,14 +141,23 @@ impl<'a> Reader<'a> {
             let mut used = 1;
             if row.is_blank() {
                 self.attached &= !self.has_output;
+            } else if self.runs.enters_quotation(row.body()) {
+                self.start(Command::default());
+            } else if self.is_outdated(row) {
+                (self.has_output, self.attached) = (true, true);
             } else if !look::is_elision(row.body()) && !look::is_rule(row.body()) {
-                used = match BLOCK_READERS.iter().find_map(|read| read(self, rows)) {
+                let block = BLOCK_READERS.iter().find_map(|read| read(self, rows));
+                used = match block {
                     Some(used) => {
                         (self.has_output, self.attached) = (true, true);
                         used
                     }
                     None => net::catch(self, rows),
                 };
+                match self.command.text.is_some() && self.has_output {
+                    true => self.runs.add_output(&rows[..used], block.is_some()),
+                    false => self.runs.add_remark(rows[used.max(1) - 1].body()),
+                }
             }
             self.refusal.take().map_or(Ok(()), Err)?;
             rows = &rows[used.max(1)..];
@@ -165,14 +215,16 @@ impl<'a> Reader<'a> {
         }
         self.snapshot.client = self.snapshot.client.or(command.client);
         self.snapshot.asked_about.extend(command.about().namespace);
+        self.runs.begin(&command);
         self.start(command);
         self.attached = true;
     }
 
     /// Ends the output of the last command.
     pub fn start(&mut self, command: Command) {
-        if !self.has_output && self.ran("alarm list") {
-            self.snapshot.etcd.alarms.get_or_insert_default();
+        // `alarm disarm` prints the alarms that it has cleared.
+        if (!self.has_output && self.ran("alarm list")) || self.ran("alarm disarm") {
+            self.snapshot.etcd.alarms = Some(Vec::new());
         }
         self.subject = command.about();
         self.command = command;
@@ -184,7 +236,7 @@ impl<'a> Reader<'a> {
         if self.subject.kind.is_none()
             && let Some(kind) = kind
         {
-            self.subject.name = command::kinds::only_name(kind).map(Into::into);
+            self.subject.name = only_name(kind).map(Into::into);
             self.subject.kind = Some(kind.into());
         }
     }

@@ -42,7 +42,6 @@ pub enum Disguise {
     Tabs,
     CollapsedSpaces,
     LostIndentation,
-
     BlankLines,
 }
 
@@ -134,7 +133,6 @@ impl Disguise {
             Self::CurlyQuotes => text.replace(" \"", " “").replace('"', "”").replace('\'', "’"),
             Self::Tabs => each_line(&|line| repadded(line, "\t")),
             Self::LostIndentation => each_line(&|line| line.trim_start().into()),
-
             Self::BlankLines => each_line(&|line| format!("{line}\n")),
             Self::CollapsedSpaces => each_line(&|line| repadded(line, " ")),
         }

@@ -2,6 +2,8 @@
 
 mod disguises;
 mod examples;
+mod folding;
 mod properties;
 mod refusals;
+mod reruns;
 mod summary;

@@ -17,7 +17,7 @@ fn read(bytes: &[u8]) -> Snapshot {
 
 /// The facts, and the words of the other lines. Where a line ends may differ, and without its
 /// indentation an object cannot be trusted to be whole.
-fn meaning(bytes: &[u8]) -> Vec<String> {
+pub fn meaning(bytes: &[u8]) -> Vec<String> {
     let mut snapshot = read(bytes);
     snapshot.skipped.iter_mut().for_each(|skipped| skipped.line = None);
     let lines = std::mem::take(&mut snapshot.lines);
@@ -28,7 +28,7 @@ fn meaning(bytes: &[u8]) -> Vec<String> {
     meaning
 }
 
-fn difference(clean: &[String], disguised: &[u8]) -> Option<String> {
+pub fn difference(clean: &[String], disguised: &[u8]) -> Option<String> {
     let found = meaning(disguised);
     let at = (0..clean.len().max(found.len())).find(|at| clean.get(*at) != found.get(*at))?;
     let [clean, found] = [clean, &found].map(|facts| facts.get(at).cloned().unwrap_or_default());
@@ -108,7 +108,8 @@ fn every_origin_is_the_source_as_written() {
 fn the_cases_are_read_but_for_tables_of_other_kinds() {
     for (name, report) in cases() {
         let mut skipped = read(report.as_bytes()).skipped;
-        skipped.retain(|part| !part.reason.starts_with("a table of a kind that is not read"));
+        let expected = ["a table of a kind that is not read", "a later run of the same command"];
+        skipped.retain(|part| !expected.iter().any(|reason| part.reason.starts_with(reason)));
         assert_eq!(skipped, [], "{name}");
     }
 }

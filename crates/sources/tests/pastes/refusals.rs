@@ -14,6 +14,8 @@ fn empty_binary_and_unrelated_input_are_errors() {
     for text in [
         "The upgrade is stuck, please help.\nIt was fine yesterday.",
         "$ oc get co\n",
+        "$ curl -s https://example.com/\nHello\n",
+        "$ systemctl status nginx\nActive: active (running)\n",
         "flour: 200g\nsugar: 100g\n",
         "{\"hello\": [1, 2]}",
         "NAME   COLOUR\napple  green\n",
@@ -57,4 +59,21 @@ fn deep_nesting_and_alias_bombs_are_refused_with_their_line() {
         };
         assert!(limit == expected && place.starts_with("ticket.txt:"), "{place}: {limit}");
     }
+}
+
+#[test]
+fn an_item_without_a_name_is_said_to_be_skipped() {
+    let list = "kind: List\nitems:\n- kind: Node\n  metadata:\n    uid: a\n\
+                - kind: Node\n  metadata:\n    name: w1\n";
+    let snapshot = paste::read("ticket.txt", list.as_bytes(), &Options::default()).unwrap();
+    assert_eq!((snapshot.nodes.len(), snapshot.skipped[0].line), (1, Some(3)));
+}
+
+#[test]
+fn unknown_output_is_read_only_in_a_text_about_a_cluster() {
+    let ticket =
+        |subject| format!("Our {subject} upgrade stops with this:\n```\nwidget 7 jammed\n```\n");
+    assert!(paste::read("ticket.txt", ticket("OpenShift").as_bytes(), &Options::default()).is_ok());
+    assert!(matches!(refusal(ticket("kitchen")), Error::Unrecognised { .. }));
+    assert!(matches!(refusal("Our OpenShift upgrade stops."), Error::Unrecognised { .. }));
 }

@@ -39,7 +39,7 @@ pub fn summary(snapshot: &Snapshot) -> Vec<String> {
             last.extend([if last.ends_with('=') { "" } else { " " }, &words]);
         }
     }
-    lines.retain(|line| line.contains(' '));
+    lines.retain(|line| line.contains(' ') && !line.starts_with("overtaken:"));
     lines.iter().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
 }
 

@@ -1,7 +1,9 @@
 //! Damage costs only the damaged part, and is never silent.
 
+use std::io::{self, Read};
+
 use proptest::prelude::*;
-use unstick_sources::Error;
+use unstick_sources::{Error, read_stream};
 use zip::CompressionMethod::{Deflated, Stored};
 
 use crate::sample::*;
@@ -116,6 +118,21 @@ fn an_input_with_nothing_readable_is_an_error() {
     let error =
         Files::default().with("co.json", "{\"items\": [").read_folder(&options()).unwrap_err();
     assert_eq!(error.to_string(), "co.json:1: the JSON breaks off");
+}
+
+#[test]
+fn a_failed_read_is_not_taken_for_the_end_of_the_file() {
+    struct Failing;
+    impl Read for Failing {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::ErrorKind::TimedOut.into())
+        }
+    }
+    for name in ["n1.yaml", "n1.txt"] {
+        let text = node("n1");
+        let read = read_stream(name, &mut text.as_bytes().chain(Failing), None, &options());
+        assert!(matches!(read, Err(Error::Io { .. })), "{name}");
+    }
 }
 
 proptest! {

@@ -35,6 +35,14 @@ fn replicas_mean_what_their_section_says() {
 }
 
 #[test]
+fn only_a_count_that_is_left_out_is_zero() {
+    let text = "metadata: {name: web}\nspec: {}\nstatus: {machineCount: 3.0, readyMachineCount: x}";
+    let snapshot = facts("MachineConfigPool", text);
+    let pool = snapshot.pools.named("web").unwrap();
+    assert_eq!((pool.machines, pool.ready, pool.updated), (Some(3), None, Some(0)));
+}
+
+#[test]
 fn conditions_are_found_at_any_level() {
     let condition = "{type: Degraded, status: 'True', message: broken}";
     for text in [condition.into(), format!("[{condition}]"), format!("conditions: [{condition}]")] {
@@ -159,8 +167,8 @@ fn etcd_ids_keep_all_64_bits() {
     assert_eq!(members, [(16, false), (u64::MAX - 1, true)]);
     let endpoint = &etcd.endpoints[0];
     assert_eq!(
-        (endpoint.leader, value(&endpoint.healthy), value(&endpoint.db_bytes)),
-        (Some(true), Some(false), Some(9))
+        (endpoint.member.map(|id| id.0), value(&endpoint.healthy), value(&endpoint.db_bytes)),
+        (Some(16), Some(false), Some(9))
     );
     assert_eq!(etcd.alarms.unwrap()[0].value, "NOSPACE");
 }

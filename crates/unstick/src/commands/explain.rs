@@ -1,15 +1,15 @@
 use unstick_report::layout;
 
 use crate::{
+    catalogue,
     exit::{Outcome, Result},
     output::FormatArgs,
-    suggest,
 };
 
 /// Describe one cause: how it comes about, and what it leads to
 #[derive(clap::Args)]
 pub struct Args {
-    /// A cause's id, as `unstick rules` lists it, or a finding's key
+    /// A finding's id or key, from `rules`, `diagnose` or `preflight`
     cause: String,
     #[command(flatten)]
     output: FormatArgs,
@@ -18,11 +18,9 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Outcome> {
         let id = self.cause.split('/').next().unwrap_or_default();
-        let causes = [unstick_rules::catalogue(), unstick_rules::symptoms()].concat();
-        let Some(cause) = causes.iter().find(|cause| cause.id == id) else {
-            return Err(suggest::unknown_cause(id, causes.iter().map(|cause| cause.id)).into());
-        };
-        self.output.print(cause, |_| layout::cause(cause))?;
+        let page = catalogue::pages().into_iter().find(|page| page.id == id);
+        let page = page.ok_or_else(|| catalogue::unknown_cause(id))?;
+        self.output.print(&page, |_| layout::cause(&page))?;
         Ok(Outcome::Well)
     }
 }

@@ -1,13 +1,11 @@
 use unstick_cluster::Unreachable;
 use unstick_model::{Forecast, Readiness, Snapshot};
 use unstick_preflight::{Version, forecast};
-use unstick_report::Configured;
-use unstick_sources::Options;
 
 use crate::{
     config::{Config, ConfigArgs},
     exit::{Outcome, Result},
-    input::{EtcdArgs, InputArgs},
+    input::{EtcdArgs, InputArgs, for_preflight},
     output::OutputArgs,
 };
 
@@ -35,7 +33,7 @@ impl Args {
     pub fn run(self) -> Result<Outcome> {
         let config = self.config.load()?;
         let (result, snapshot) = match self.snapshot(&config) {
-            Ok(snapshot) => (configured_forecast(&snapshot, self.to.as_ref(), &config), snapshot),
+            Ok(snapshot) => (config.forecast(&snapshot, self.to.as_ref()), snapshot),
             Err(error) => (self.blind(&*error.downcast()?).into(), Snapshot::default()),
         };
         self.output.print(&result, &self.output.names_in(&snapshot))?;
@@ -43,7 +41,7 @@ impl Args {
     }
 
     fn snapshot(&self, config: &Config) -> Result<Snapshot> {
-        let mut snapshot = self.input.snapshot(&needs(self.input.options(config)))?;
+        let mut snapshot = self.input.snapshot(&for_preflight(self.input.options(config)))?;
         if snapshot.live {
             self.etcd.complete(&mut snapshot);
         }
@@ -60,19 +58,4 @@ impl Args {
             ..forecast(&Snapshot::default(), self.to.as_ref(), |_| ())
         }
     }
-}
-
-/// What a forecast needs read, beside what a diagnosis does.
-pub fn needs(options: Options) -> Options {
-    Options { api_request_counts: true, certificates: true, ..options }
-}
-
-pub fn configured_forecast(
-    snapshot: &Snapshot,
-    to: Option<&Version>,
-    config: &Config,
-) -> Configured<Forecast> {
-    let mut ignored = Vec::new();
-    let report = forecast(snapshot, to, |found| ignored.extend(config.set_aside(found)));
-    Configured { ignored, ..report.into() }
 }

@@ -10,11 +10,13 @@ use unstick_cluster::{
     watch::{self, Options, Policy},
 };
 
-use super::fix::{namespace, timeout};
 use crate::{
     config::ConfigArgs,
     exit::{Outcome, Result},
-    input::ClusterArgs,
+    input::{
+        ClusterArgs,
+        values::{namespace, timeout},
+    },
 };
 
 /// Follow the cluster, report root causes, and repair those that a policy allows

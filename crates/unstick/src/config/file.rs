@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_saphyr::{SnippetMode, Spanned, UserMessageFormatter};
 
 use super::{Config, ignore, known};
-use crate::suggest;
+use crate::catalogue;
 
 const VERSION: u32 = 1;
 
@@ -55,9 +55,8 @@ pub fn parse(text: &str) -> Result<Config, Mistake> {
 }
 
 fn ignore_entry(entry: Ignore) -> Result<ignore::Entry, Mistake> {
-    let ids = finding_ids();
-    if !ids.iter().any(|id| ignore::matches(&entry.cause.value, id)) {
-        return Err(at(&entry.cause, suggest::unknown_cause(&entry.cause.value, ids.into_iter())));
+    if !catalogue::pages().iter().any(|page| ignore::matches(&entry.cause.value, page.id)) {
+        return Err(at(&entry.cause, catalogue::unknown_cause(&entry.cause.value)));
     }
     let date = |day: Spanned<String>| {
         let what = format!("`{}` is not a date such as 2030-01-31", day.value);
@@ -70,11 +69,6 @@ fn ignore_entry(entry: Ignore) -> Result<ignore::Entry, Mistake> {
         reason: filled("reason", entry.reason)?,
         expires: entry.expires.map(date).transpose()?,
     })
-}
-
-fn finding_ids() -> Vec<&'static str> {
-    let pages = unstick_rules::catalogue().into_iter().chain(unstick_rules::symptoms());
-    pages.map(|page| page.id).chain(unstick_preflight::OWN_IDS.iter().copied()).collect()
 }
 
 fn known_entry(entry: Known) -> Result<known::Entry, Mistake> {
@@ -111,5 +105,11 @@ fn syntax(error: serde_saphyr::Error) -> Mistake {
     options.snippets = SnippetMode::Off;
     let message = error.render_with_options(options);
     let what = message.rsplit_once(" at line ").map_or(&*message, |(what, _)| what);
+    let what = match what {
+        "expected sequence start" => "expected a list, with `- ` before each entry",
+        "expected mapping start" => "expected keys with their values, such as `cause: mcp.paused`",
+        _ if what.contains("anchor or alias") => "a value that starts with `*` or `&` needs quotes",
+        _ => what,
+    };
     Mistake { line: error.location().map_or(1, |place| place.line()), what: what.into() }
 }

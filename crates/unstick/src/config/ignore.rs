@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
-use unstick_model::{Diagnosis, Finding, Role, Verdict};
-use unstick_report::{Configured, Ignored, layout::counted};
+use unstick_model::{Diagnosis, Finding, Role, Verdict, counted};
+use unstick_report::{Configured, Ignored};
 
 use super::Config;
 
@@ -31,6 +31,7 @@ impl Entry {
         let spellings = [
             subject.name.clone(),
             format!("{}/{scoped}", subject.kind),
+            format!("{}/{}", subject.kind.to_lowercase(), subject.name),
             subject.to_string(),
             scoped,
         ];
@@ -81,16 +82,13 @@ impl Config {
         let ignored = self.set_aside(&mut diagnosis.findings);
         if ignored.iter().any(|entry| entry.finding.role != Role::Warning) {
             let named = ignored.iter().filter(|entry| entry.finding.role != Role::Effect);
-            let (count, said) = (counted(named.count(), "finding"), &diagnosis.headline);
-            diagnosis.headline = match verdict_left(&diagnosis) {
-                verdict if verdict.is_well() => {
-                    format!(
-                        "Nothing needs attention but the {count} that the configuration ignores."
-                    )
-                }
-                _ => format!("{said} The configuration ignores {count}."),
-            };
+            let count = counted(named.count(), "finding");
             diagnosis.verdict = verdict_left(&diagnosis);
+            diagnosis.headline = if diagnosis.verdict.is_well() {
+                format!("Nothing needs attention but the {count} that the configuration ignores.")
+            } else {
+                format!("{} The configuration ignores {count}.", diagnosis.headline)
+            };
         }
         Configured { ignored, ..diagnosis.into() }
     }

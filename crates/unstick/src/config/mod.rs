@@ -7,7 +7,8 @@ mod known;
 use std::{env, fs, path::PathBuf};
 
 use jiff::{Timestamp, tz::TimeZone};
-use unstick_model::{Diagnosis, Snapshot};
+use unstick_model::{Diagnosis, Forecast, Snapshot};
+use unstick_preflight::{Version, forecast};
 use unstick_report::Configured;
 
 use crate::{exit::Result, output};
@@ -56,5 +57,12 @@ impl Config {
     pub fn diagnose(&self, snapshot: &Snapshot) -> Configured<Diagnosis> {
         let known = known::found_in(snapshot, &self.known);
         Configured { known, ..self.review(unstick_rules::diagnose(snapshot)) }
+    }
+
+    /// The checks' forecast, as this site sees it.
+    pub fn forecast(&self, snapshot: &Snapshot, to: Option<&Version>) -> Configured<Forecast> {
+        let mut ignored = Vec::new();
+        let report = forecast(snapshot, to, |found| ignored.extend(self.set_aside(found)));
+        Configured { ignored, ..report.into() }
     }
 }

@@ -3,8 +3,9 @@
 use std::{path::PathBuf, time::Duration};
 
 use unstick_cluster::{ConnectOptions, ReadOptions, block_on};
-use unstick_model::{Snapshot, parse_age};
+use unstick_model::Snapshot;
 
+use super::values::duration;
 use crate::exit::Result;
 
 #[derive(Clone, clap::Args)]
@@ -30,13 +31,4 @@ impl ClusterArgs {
     pub fn read(&self, options: ReadOptions) -> Result<Snapshot> {
         block_on(async { Ok(self.options().connect().await?.read(options).await?) })
     }
-}
-
-/// A duration as kubectl takes it: a number of seconds, or `500ms`, `30s`, `1h30m`.
-pub fn duration(text: &str) -> std::result::Result<Duration, &'static str> {
-    let millis = || text.strip_suffix("ms")?.parse().ok().map(Duration::from_millis);
-    (text.parse().ok().map(Duration::from_secs))
-        .or_else(millis)
-        .or_else(|| Some(parse_age(text)?.unsigned_abs()))
-        .ok_or("expected a duration such as 30s, 2m or 1h")
 }

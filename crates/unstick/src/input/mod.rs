@@ -4,16 +4,22 @@ mod cluster;
 mod etcd;
 mod limits;
 mod progress;
+mod saved;
+pub mod values;
 
-use std::{io::Read, path::PathBuf};
+use std::{
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 use unstick_cluster::{ConnectError, ReadOptions};
 use unstick_model::Snapshot;
 use unstick_sources::Options;
 
-pub use cluster::{ClusterArgs, duration};
+pub use cluster::ClusterArgs;
 pub use etcd::EtcdArgs;
 pub use limits::LimitArgs;
+pub use saved::Capture;
 
 use crate::{
     config::Config,
@@ -43,8 +49,14 @@ impl InputArgs {
             let wanted = ReadOptions { preflight: options.api_request_counts };
             return self.cluster.read(wanted).map_err(with_hint);
         }
+        self.inputs.iter().for_each(|path| saved::warn_if_report(path));
         files(&self.inputs, options)
     }
+}
+
+/// Adds what a forecast needs read, beside what a diagnosis does.
+pub fn for_preflight(options: Options) -> Options {
+    Options { api_request_counts: true, certificates: true, ..options }
 }
 
 /// Whoever gave no input may not have meant a cluster.
@@ -54,6 +66,10 @@ fn with_hint(error: Error) -> Error {
         Some(ConnectError::NoKubeconfig(_)) => format!("{error}\n{hint}").into(),
         _ => error,
     }
+}
+
+pub fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
 }
 
 /// Merges files, folders and archives, and shows a terminal how far it is.

@@ -37,6 +37,7 @@ fn a_subject_can_be_named_in_any_way_that_is_printed() {
         "edge-routing/route-webhook",
         "Deployment/edge-routing/route-webhook",
         "Deployment edge-routing/route-webhook",
+        "deployment/route-webhook",
     ] {
         assert_eq!(diagnose_with(&CONFIG_V1.replace("edge-routing/*", subject)).code, 0);
     }
@@ -65,6 +66,8 @@ fn each_mistake_gets_its_line() {
         ("version: 1", "version: 2", 2, "reads version 1"),
         ("ignore:", "ignores:", 3, "ignores"),
         ("host-port-deadlock", "hostport-deadlock", 4, "Did you mean rollout.host-port-deadlock?"),
+        ("  - cause:", "    cause:", 4, "expected a list"),
+        ("edge-routing/*", "*", 5, "needs quotes"),
         ("subject:", "subjet:", 5, "subjet"),
         ("waits for the maintenance window", "''", 6, "`reason` is empty"),
         ("2999-12-31", "31.12.2999", 7, "not a date"),

@@ -1,4 +1,4 @@
-use crate::{CONFIG_V1, Desk, HEALTHY, REPORT_V1};
+use crate::{CONFIG_V1, Desk, HEALTHY, REPORT_V1, repository};
 
 fn desk() -> Desk {
     let desk = Desk::new().with("healthy.txt", HEALTHY).with("v1.json", REPORT_V1);
@@ -59,4 +59,18 @@ fn files_that_powershell_saved_are_read_alike() {
     let wide = desk().with("site.yaml", utf16(CONFIG_V1)).with("v1.json", utf16(REPORT_V1));
     assert_eq!(plain.code, 0);
     assert_eq!(wide.run(command), plain);
+}
+
+#[test]
+fn a_report_is_not_taken_for_what_the_cluster_said() {
+    let desk = desk();
+    let several = repository().join("tests/cases/a19/report.txt");
+    let several = format!("'{}'", several.display());
+    for arguments in [&several, "ticket.txt", "ticket.txt -o markdown", "ticket.txt -o html"] {
+        desk.run(&format!("unstick diagnose {arguments} > printed"));
+        desk.run("unstick diff printed ticket.txt").assert_refused("saved with -o json");
+    }
+    for report in ["printed", "saved.json"] {
+        assert!(desk.run(&format!("unstick diagnose {report}")).stderr.contains("own reports"));
+    }
 }

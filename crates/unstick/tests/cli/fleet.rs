@@ -77,6 +77,11 @@ fn a_folder_of_archives_is_a_fleet_and_any_other_is_one_cluster() {
 }
 
 #[test]
+fn a_fleet_of_one_folder_is_pointed_to_each() {
+    assert!(fleet().run("unstick fleet sites").stderr.contains("use --each sites"));
+}
+
+#[test]
 fn a_preflight_finds_what_it_would_for_each_cluster_alone() {
     let desk = Desk::new().with("a.yaml", SINGLE_NODE).with("b.yaml", SINGLE_NODE);
     let alone = desk.run("unstick preflight a.yaml --to 1.34 -o json").json();
@@ -184,6 +189,24 @@ fn redaction_hides_the_clusters_and_their_nodes() {
     let redacted = desk.run(&format!("{command} --redact")).stdout;
     assert!(redacted.contains("SITE-1") && redacted.contains("NODE-1"), "{redacted}");
     assert!(!redacted.contains("bank") && !redacted.contains("cmp-04"), "{redacted}");
+}
+
+#[test]
+fn redaction_hides_the_folders_and_files_inside_an_archive() {
+    let desk = Desk::new().with("bank/paris/oc.yaml", DRAIN).with("rome.txt", DRAIN);
+    desk.run("tar -czf 1.tgz bank; tar -czf 2.tgz rome.txt");
+    let redacted = desk.run("unstick fleet 1.tgz 2.tgz --redact -o json").stdout;
+    assert!(redacted.contains("INPUT/…/oc.yaml"), "{redacted}");
+    assert!(["bank", "paris", "rome"].iter().all(|name| !redacted.contains(name)), "{redacted}");
+}
+
+#[test]
+fn only_its_owner_can_read_the_state() {
+    let desk = Desk::new().with("old", "").with(".old.new", "");
+    for state in ["new", "old"] {
+        let run = format!("unstick fleet ticket.txt --redact --state {state} > /dev/null");
+        assert!(desk.run(&format!("{run}; ls -l {state}")).stdout.starts_with("-rw-------"));
+    }
 }
 
 #[test]

@@ -68,3 +68,18 @@ fn a_failure_that_a_blocker_explains_is_its_effect() {
 fn a_target_that_is_no_version_is_bad_usage() {
     desk().run("unstick preflight cluster.yaml --to latest").assert_refused("such as 4.20");
 }
+
+#[test]
+fn what_only_a_forecast_finds_has_a_page() {
+    let forecast = desk().run("unstick preflight cluster.yaml --to 1.30 -o json").json();
+    let key = forecast["findings"][0]["key"].as_str().unwrap();
+    let page = desk().run(&format!("unstick explain '{key}'")).stdout;
+    assert!(page.starts_with("update.downgrade: ") && page.contains("`version` check"), "{page}");
+    desk().run("unstick explain etcd.lerner").assert_refused("Did you mean etcd.learner?");
+}
+
+#[test]
+fn a_node_named_like_a_status_can_be_redacted() {
+    let desk = desk().with("cluster.yaml", SINGLE_NODE.replace("birch", "passed"));
+    assert_eq!(desk.run("unstick preflight cluster.yaml --redact").code, 1);
+}

@@ -1,5 +1,9 @@
 //! The published schemas are the types' own, and real output meets them.
 
+#[expect(dead_code, reason = "only its types are wanted, and a binary exports none")]
+#[path = "../../src/commands/fix/reports.rs"]
+mod fix;
+
 use std::{env, fs};
 
 use schemars::{JsonSchema, SchemaGenerator};
@@ -64,4 +68,23 @@ fn fleet() {
         let command = format!("unstick fleet ticket.txt healthy.txt absent {task} -o json");
         check(&desk().run(&command).json()).unwrap();
     }
+}
+
+/// Every lab test of `fix` checks its output against this schema too.
+#[test]
+fn fix() {
+    #[derive(JsonSchema)]
+    #[serde(untagged)]
+    #[expect(dead_code, reason = "only its schema is wanted")]
+    enum Output {
+        Summary(fix::Summary),
+        History(fix::History),
+    }
+    let check = published::<Output>("fix");
+    let journal = include_str!("../../../cluster/src/repair/journal-v1.json");
+    let mut history: Value = serde_json::from_str(journal).unwrap();
+    history["place"] = "a fixture".into();
+    check(&history).unwrap();
+    history["entries"][0]["steps"][0]["state"] = "half-done".into();
+    assert!(check(&history).is_err());
 }

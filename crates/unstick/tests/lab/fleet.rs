@@ -9,20 +9,17 @@ use crate::harness::{Lab, in_repository};
 #[test]
 fn a_dead_cluster_costs_only_its_own_row() {
     let lab = Lab::new("fleet");
-    let pki = lab.dir.join("pki");
-    let user = json!({"client-certificate": pki.join("unstick.crt"), "client-key": pki.join("unstick.key")});
-    let file = lab.kubeconfig_with("fleet", user);
-    let mut config: Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
     // It accepts a connection, and never answers.
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
     let server = format!("https://{}", silent.local_addr().unwrap());
-    let mut dead = config["contexts"][0].clone();
-    (dead["name"], dead["context"]["cluster"]) = (json!("dead"), json!("dead"));
-    let mut cluster = config["clusters"][0].clone();
-    (cluster["name"], cluster["cluster"]["server"]) = (json!("dead"), json!(server));
-    config["contexts"].as_array_mut().unwrap().push(dead);
-    config["clusters"].as_array_mut().unwrap().push(cluster);
-    fs::write(&file, config.to_string()).unwrap();
+    let file = lab.kubeconfig("fleet", |config| {
+        let mut dead = config["contexts"][0].clone();
+        (dead["name"], dead["context"]["cluster"]) = (json!("dead"), json!("dead"));
+        let mut cluster = config["clusters"][0].clone();
+        (cluster["name"], cluster["cluster"]["server"]) = (json!("dead"), json!(server));
+        config["contexts"].as_array_mut().unwrap().push(dead);
+        config["clusters"].as_array_mut().unwrap().push(cluster);
+    });
 
     let (file, state) = (file.display(), lab.write("state", ""));
     let flags = format!("--kubeconfig {file} --request-timeout 2s -o json");

@@ -10,22 +10,20 @@ use std::time::Duration;
 use futures::future::BoxFuture;
 use serde_json::{Value, json};
 use tokio::time::Instant;
-use unstick_model::{Csr, Machine, Snapshot, Subject, shell::quote, value};
+use unstick_model::{Csr, Snapshot, Subject, shell::quote, value};
 
-use self::request::{Identity, Purpose, Request, same_host};
+use self::request::{Identity, Purpose, Request};
 use super::{
-    Api, Check, Error, Journal, Plan, Record, Repair, Result, Run, StepState,
+    Api, Check, Journal, Patience, Plan, Record, Repair, Result, Run, StepState, Write,
     api::{add_facts, text},
     error::guard,
-    escape,
-    plan::check_opt_out,
-    run::Write,
+    escape, hosts,
+    opt_out::check_opt_out,
 };
 
 pub(super) const CAUSE: &str = "cert.csr-pending";
 const APPROVE: &str = "approve";
 const REQUESTS: &str = "/apis/certificates.k8s.io/v1/certificatesigningrequests";
-const MACHINES: &str = "/apis/machine.openshift.io/v1beta1/machines";
 const SIGNING: Duration = Duration::from_secs(60);
 /// A kubelet asks again every quarter of an hour, so refusals come in heaps.
 const REFUSALS_SHOWN: usize = 5;
@@ -59,13 +57,10 @@ impl Approve {
         let (name, mut facts) = (self.subject.name.as_str(), Snapshot::default());
         let mut manifests = self.api.list(REQUESTS).await?;
         manifests.sort_by_cached_key(|manifest| std::cmp::Reverse(creation(manifest)));
-        self.api.load_one(&mut facts, "Node", &format!("/api/v1/nodes/{}", escape(name))).await?;
-        let (node, machine) =
-            (facts.nodes.named(name).cloned(), machine_of(&self.api, name).await?);
+        self.api.load_one(&mut facts, "Node", &hosts::node_path(name)).await?;
+        let node = facts.nodes.named(name).cloned();
         node.iter().try_for_each(|node| check_opt_out(&self.subject, node))?;
-        if let Some(machine) = machine.as_ref().filter(|machine| machine.deleted.is_some()) {
-            return Err(Error::Refused(format!("Machine {} is being deleted", machine.name)));
-        }
+        let machine = hosts::check_machine(&self.api, name).await?;
         let identity = Identity { name, node: node.as_ref(), machine: machine.as_ref() };
 
         let (mut review, mut answered) = (Review::default(), Vec::new());
@@ -130,7 +125,8 @@ impl Approve {
         loop {
             let open = run.entry().last_taken(APPROVE).filter(|s| s.state != StepState::Verified);
             if let Some(change) = open.and_then(|step| step.change.clone()) {
-                run.verify(SIGNING, || self.is_issued(&change.object.name)).await?;
+                let patience = Patience::with_controllers(&self.api, SIGNING);
+                run.verify(patience, || self.is_issued(&change.object.name)).await?;
             }
             let seen = Instant::now();
             let review = self.review().await?;
@@ -179,17 +175,4 @@ impl Approve {
 fn creation(manifest: &Value) -> (String, Option<u64>) {
     let metadata = &manifest["metadata"];
     (text(&metadata["creationTimestamp"]).into(), text(&metadata["resourceVersion"]).parse().ok())
-}
-
-/// The Machine that is linked to `node`, or else the unlinked one that has its name as an address.
-pub(super) async fn machine_of(api: &Api, node: &str) -> Result<Option<Machine>> {
-    let mut facts = Snapshot::default();
-    api.load(&mut facts, "Machine", MACHINES).await?;
-    let mut claimants = facts.machines.iter().filter(|machine| match &machine.node {
-        Some(linked) => linked == node,
-        None => machine.addresses.iter().any(|address| same_host(address, node)),
-    });
-    let machine = claimants.next().cloned();
-    guard!(claimants.next().is_none(), "more than one Machine claims to be node {node}");
-    Ok(machine)
 }

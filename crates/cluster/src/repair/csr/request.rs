@@ -18,6 +18,7 @@ use crate::repair::{
     Error, Result,
     api::{items, text},
     error::guard,
+    hosts::same_host,
 };
 
 const NODES: &str = "system:nodes";
@@ -179,13 +180,6 @@ impl Request {
 
     fn is_in(&self, group: &str) -> bool {
         self.groups.iter().any(|own| own == group)
-    }
-}
-
-pub(super) fn same_host(a: &str, b: &str) -> bool {
-    match (a.parse::<IpAddr>(), b.parse::<IpAddr>()) {
-        (Ok(a), Ok(b)) => a == b,
-        _ => a.trim_end_matches('.').eq_ignore_ascii_case(b.trim_end_matches('.')),
     }
 }
 

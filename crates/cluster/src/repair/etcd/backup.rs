@@ -9,14 +9,12 @@ use std::{
 use ring::digest::{Context, SHA256, SHA256_OUTPUT_LEN};
 use unstick_model::Timestamp;
 
-use super::{Error, Result, View, etcdctl::finish, view::Seat};
+use super::{program::finish, view::View};
+use crate::repair::{Error, Result};
 
 pub(super) fn next_file(folder: &Path, view: &View) -> PathBuf {
-    folder.join(format!(
-        "{:x}-{}.db",
-        view.cluster,
-        Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ")
-    ))
+    let now = Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ");
+    folder.join(format!("{}-{now}.db", view.cluster_id()))
 }
 
 pub(super) async fn save(view: &View, file: &Path) -> Result<()> {
@@ -32,11 +30,8 @@ pub(super) async fn save(view: &View, file: &Path) -> Result<()> {
         .create(file.parent().unwrap_or(file))
         .map_err(|error| failed(error.to_string()))?;
 
-    let mut command = view.etcdctl.command(
-        view.healthy_voter().and_then(Seat::endpoint),
-        "simple",
-        &["snapshot", "save"],
-    );
+    let mut command =
+        view.etcdctl.command(view.healthy_endpoint(), "simple", &["snapshot", "save"]);
     // A large database takes longer than any timeout that is meant for a request.
     command.arg(file).env_remove("ETCDCTL_COMMAND_TIMEOUT");
     let answer = finish(command).await?;

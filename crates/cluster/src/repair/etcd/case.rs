@@ -7,11 +7,11 @@ use unstick_model::{
     Confidence, Finding, MemberId, Role, SignedDuration, Subject, Timestamp, host_of,
 };
 
-use super::{Journal, Plan, View, view::Seat};
-use crate::repair::{Entry, State};
+use super::view::{Seat, View};
+use crate::repair::{Entry, Journal, Plan, State};
 
-pub const UNSTARTED: &str = "etcd.unstarted-member";
-pub const DATA_GONE: &str = "etcd.data-dir-destroyed";
+pub(super) const UNSTARTED: &str = "etcd.unstarted-member";
+pub(super) const DATA_GONE: &str = "etcd.data-dir-destroyed";
 
 /// The guided step that also takes away the pod whose log was the proof.
 pub(super) const STOP_MEMBER: &str = "stop-member";
@@ -43,12 +43,7 @@ pub(super) struct Case {
 impl Target {
     pub fn of(view: &View, seat: &Seat) -> Self {
         let (name, peers) = (seat.member.name.clone(), seat.member.peer_urls.clone());
-        Self {
-            cluster: format!("{:x}", view.cluster),
-            member: seat.member.id.to_string(),
-            name,
-            peers,
-        }
+        Self { cluster: view.cluster_id(), member: seat.member.id.to_string(), name, peers }
     }
 
     pub fn id(&self) -> MemberId {
@@ -56,7 +51,7 @@ impl Target {
     }
 
     pub fn is_in(&self, view: &View) -> bool {
-        self.cluster == format!("{:x}", view.cluster)
+        self.cluster == view.cluster_id()
     }
 
     fn address(&self) -> &str {
@@ -134,6 +129,11 @@ pub(super) fn find(view: &View, journal: &Journal) -> Vec<Case> {
 }
 
 impl Case {
+    /// As against the removal of a member that never started.
+    pub fn is_replacement(&self) -> bool {
+        self.cause == DATA_GONE
+    }
+
     pub fn is(&self, finding: &Finding) -> bool {
         finding.id == self.cause && self.target.is_named_by(finding)
     }
@@ -189,15 +189,14 @@ impl Case {
         };
         let basis = serde_json::to_string(&self.target).unwrap_or_default();
         let mut plan = Plan::new(self.cause, &self.target.subject(), basis, risk.into());
-        let names: Vec<_> =
-            view.voters().filter(|seat| seat.healthy).filter_map(Seat::endpoint).collect();
+        let names: Vec<_> = view.healthy_voters().filter_map(Seat::endpoint).collect();
         plan.notes.push(format!(
             "In etcd cluster {}, {}: {}.",
             self.target.cluster,
             view.tally(),
             names.join(", ")
         ));
-        if self.cause == DATA_GONE && view.seat(self.target.id()).is_some() {
+        if self.is_replacement() && view.seat(self.target.id()).is_some() {
             plan.notes.push("unstick cannot see the member's disk. If its data is intact, or on a disk that failed to mount, start it again instead.".into());
         }
         let has_stray =
@@ -209,7 +208,7 @@ impl Case {
     }
 
     pub fn achievement(&self) -> String {
-        let done = if self.cause == UNSTARTED { "removed" } else { "replaced" };
+        let done = if self.is_replacement() { "replaced" } else { "removed" };
         format!("{} was {done}", self.target)
     }
 }

@@ -5,11 +5,14 @@ use std::time::Duration;
 use unstick_model::{Step, shell::quote};
 
 use super::{
-    Change, Error, MemberRepair, Patience, Plan, Result, Run, View, backup,
-    case::{DATA_GONE, Target},
-    view::Seat,
+    backup,
+    case::Target,
+    guards::Change,
+    member::{BACKUP, MemberRepair, NO_WAY_BACK, REMOVE_MEMBER},
+    program,
+    view::{Seat, View},
 };
-use crate::repair::{Record, StepState, error::guard};
+use crate::repair::{Error, Patience, Plan, Record, Result, Run, StepState, error::guard};
 
 /// Time for a person to log in to the host and start the member.
 const START_TIMEOUT: Duration = Duration::from_secs(300);
@@ -24,7 +27,7 @@ pub(super) fn describe(repair: &MemberRepair, view: &View, changes: &[Change], p
         plan.steps.push(Step { description, command: None });
     }
     plan.steps.extend(changes.iter().map(|change| step(&repair.case.target, view, change)));
-    if repair.case.cause == DATA_GONE {
+    if repair.case.is_replacement() {
         plan.steps
             .push(Step { description: "Check that every voter is healthy".into(), command: None });
     }
@@ -43,12 +46,7 @@ fn step(target: &Target, view: &View, change: &Change) -> Step {
     let command = match change {
         Change::Start => Some(start_settings(target, view)),
         Change::Promote => None,
-        _ => arguments(target, view, change).map(|words| {
-            let shown = words
-                .iter()
-                .map(|word| if word.starts_with("--") { word.into() } else { quote(word) });
-            format!("etcdctl {}", shown.collect::<Vec<_>>().join(" "))
-        }),
+        _ => arguments(target, view, change).map(|words| program::shown("etcdctl", &words)),
     };
     Step { description, command }
 }
@@ -98,29 +96,25 @@ pub(super) async fn carry_out(
         back_up(repair, view, run).await?;
     }
     for change in agreed {
-        let (view, left) = repair.assess().await?;
-        let left = left.ok_or_else(|| repair.recovered())?;
+        let (view, left) = repair.reassess().await?;
         if left.contains(change) {
             guard!(left.first() == Some(change), "etcd's members changed after the plan was made");
             make(repair, &view, change, run).await?;
         }
     }
-    match repair.case.cause {
-        DATA_GONE => repair.wait_for_full_health(run, SETTLE_TIMEOUT).await,
-        _ => Ok(()),
-    }
+    repair.wait_for_replacement(run, SETTLE_TIMEOUT).await
 }
 
 async fn back_up(repair: &MemberRepair, view: &View, run: &mut Run<'_>) -> Result<()> {
     let file = backup::next_file(&repair.site.access.backups, view);
     let shown = file.display().to_string();
     let record = Record::new(
-        "backup",
+        BACKUP,
         format!("save a snapshot of etcd as {shown}"),
         format!("rm {}", quote(&shown)),
     );
     let saved = run.act(record, backup::save(view, &file)).await;
-    run.conclude("backup", if saved.is_ok() { StepState::Verified } else { StepState::NotApplied })
+    run.conclude(BACKUP, if saved.is_ok() { StepState::Verified } else { StepState::NotApplied })
         .await?;
     saved
 }
@@ -149,9 +143,7 @@ async fn make(
             );
             return repair.wait(run, start_timeout, is_made, &what).await;
         }
-        Change::Remove(_) => {
-            ("remove-member", "# none: a removed id is never accepted again", Duration::ZERO)
-        }
+        Change::Remove(_) => (REMOVE_MEMBER, NO_WAY_BACK, Duration::ZERO),
         Change::AddLearner => (
             "add-learner",
             "# etcdctl member remove ID, with the learner's id from etcdctl member list",
@@ -176,14 +168,14 @@ async fn make(
         }
         return Err(error);
     }
-    run.verify(SETTLE_TIMEOUT, || repair.check(is_made, "the member list does not show the change"))
-        .await
+    let patience = Patience::new(SETTLE_TIMEOUT);
+    run.verify(patience, || repair.check(is_made, "the member list does not show the change")).await
 }
 
 /// Refused if etcd said no; failed if there is no telling.
 async fn send(view: &View, arguments: &[String], patience: Duration) -> Result<()> {
     let words: Vec<_> = arguments.iter().map(String::as_str).collect();
-    let endpoint = view.healthy_voter().and_then(Seat::endpoint);
+    let endpoint = view.healthy_endpoint();
     let mut patience = Patience::new(patience);
     loop {
         let answer = view

@@ -1,30 +1,24 @@
 //! Runs `etcdctl`, on this machine or in one of OpenShift's etcd pods.
 
-use std::{env, ffi::OsString, io, process::Stdio, time::Duration};
+use std::{env, ffi::OsString};
 
 use serde::de::DeserializeOwned;
-use tokio::{process::Command, time::timeout};
+use tokio::process::Command;
 use unstick_model::{Pod, Snapshot};
 
-use super::{Access, Error, Result};
+use super::{
+    Access,
+    program::{Answer, finish_soon},
+};
+use crate::repair::{Error, Result};
 
 pub(super) const NAMESPACE: &str = "openshift-etcd";
-/// `etcdctl` gives up long before this; a hung `oc` would not.
-const LONGEST_CALL: Duration = Duration::from_secs(60);
 const OPENSHIFT_KEY: &str = "/kubernetes.io/config.openshift.io/clusterversions/version";
 
 #[derive(Clone, Debug)]
 pub(super) enum Etcdctl {
     Local { environment: Vec<(&'static str, OsString)> },
     InPod { oc_flags: Vec<String>, pod: String },
-}
-
-/// How a program ended.
-pub(super) struct Answer {
-    pub ok: bool,
-    pub stdout: String,
-    /// The line of stderr that says what went wrong.
-    pub complaint: String,
 }
 
 impl Etcdctl {
@@ -112,34 +106,4 @@ pub(super) fn member_pods(snapshot: &Snapshot) -> impl Iterator<Item = &Pod> {
         pod.namespace.as_deref() == Some(NAMESPACE)
             && pod.node.as_ref().is_some_and(|node| pod.name == format!("etcd-{node}"))
     })
-}
-
-pub(super) async fn finish_soon(command: Command) -> Result<Answer> {
-    let program = program_of(&command);
-    let late = |_| Err(Error::Refused(format!("{program} did not answer in time")));
-    timeout(LONGEST_CALL, finish(command)).await.unwrap_or_else(late)
-}
-
-pub(super) async fn finish(mut command: Command) -> Result<Answer> {
-    let program = program_of(&command);
-    let output = command.stdin(Stdio::null()).kill_on_drop(true).output().await;
-    let output = output.map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => {
-            Error::Refused(format!("{program} is needed, and is not on the PATH"))
-        }
-        _ => Error::Refused(format!("{program} cannot be run: {error}")),
-    })?;
-    let stderr = String::from_utf8_lossy(&output.stderr);
-    let line =
-        stderr.lines().find_map(|line| line.strip_prefix("Error: ")).or(stderr.lines().last());
-    Ok(Answer {
-        ok: output.status.success(),
-        stdout: String::from_utf8_lossy(&output.stdout).into(),
-        complaint: line
-            .map_or_else(|| output.status.to_string(), |line| line.chars().take(300).collect()),
-    })
-}
-
-fn program_of(command: &Command) -> String {
-    command.as_std().get_program().to_string_lossy().into()
 }

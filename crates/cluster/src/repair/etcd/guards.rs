@@ -3,11 +3,10 @@
 use unstick_model::{Member, Snapshot, Subject};
 
 use super::{
-    Error, Result, View,
     case::{Case, Target, UNSTARTED},
-    view::{Port, Seat},
+    view::{Port, Seat, View},
 };
-use crate::repair::{error::guard, plan::check_opt_out};
+use crate::repair::{Error, Result, error::guard, opt_out::check_opt_out};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Change {

@@ -7,14 +7,16 @@ use serde_json::Value;
 use unstick_model::{Step, Timestamp, shell::quote};
 
 use super::{
-    Change, Check, Error, MemberRepair, Plan, Result, Run, View,
-    case::{DATA_GONE, STOP_MEMBER, Target},
+    case::{STOP_MEMBER, Target},
     etcdctl::NAMESPACE,
-    host::Oc,
+    guards::Change,
+    member::{BACKUP, MemberRepair, NO_WAY_BACK, REMOVE_MEMBER},
+    oc::Oc,
+    view::View,
 };
-use crate::repair::{Record, error::guard};
+use crate::repair::{Check, Error, Plan, Record, Result, Run, error::guard};
 
-const BACKUPS: &str = "/home/core/assets/backup";
+const BACKUP_FOLDER: &str = "/home/core/assets/backup";
 const MANIFESTS: &str = "/etc/kubernetes/manifests";
 const SET_ASIDE: &str = "/var/lib/etcd-backup";
 const OPERATOR: &str = "/apis/operator.openshift.io/v1/etcds/cluster";
@@ -59,7 +61,7 @@ pub(super) async fn describe(
         }
     }
     plan.steps.extend(tasks.iter().map(|task| procedure.step(task).1));
-    if repair.case.cause == DATA_GONE {
+    if repair.case.is_replacement() {
         let description =
             "Wait for the etcd operator to add the member, and check every voter".into();
         plan.steps.push(Step { description, command: None });
@@ -85,7 +87,7 @@ pub(super) async fn carry_out(
         }
         // Whatever else has happened, the quorum guard must come back on.
         if task != Task::GuardOn {
-            let left = repair.assess().await?.1.ok_or_else(|| repair.recovered())?;
+            let (_, left) = repair.reassess().await?;
             guard!(
                 left.iter().all(|change| agreed.contains(change)),
                 "etcd's members changed after the plan was made"
@@ -95,17 +97,8 @@ pub(super) async fn carry_out(
         run.guide(Record::new(action, description, undo), command, || procedure.check(&task))
             .await?;
     }
-    match repair.case.cause {
-        DATA_GONE => {
-            repair
-                .wait_for_full_health(
-                    run,
-                    repair.site.access.start_timeout.unwrap_or(REJOIN_TIMEOUT),
-                )
-                .await
-        }
-        _ => Ok(()),
-    }
+    let limit = repair.site.access.start_timeout.unwrap_or(REJOIN_TIMEOUT);
+    repair.wait_for_replacement(run, limit).await
 }
 
 impl<'a> Procedure<'a> {
@@ -127,7 +120,7 @@ impl<'a> Procedure<'a> {
     }
 
     fn tasks(&self, changes: &[Change]) -> Vec<Task> {
-        let replaces = self.repair.case.cause == DATA_GONE;
+        let replaces = self.repair.case.is_replacement();
         let mut tasks = Vec::from_iter((!changes.is_empty()).then_some(Task::Backup));
         for change in changes {
             let Change::Remove(member) = change else { continue };
@@ -166,11 +159,11 @@ impl<'a> Procedure<'a> {
         };
         let (action, description, command, undo) = match task {
             Task::Backup => (
-                "backup",
+                BACKUP,
                 format!(
                     "Back up on {healthy}. If the script refuses because an operator is progressing, put --force before the folder"
                 ),
-                on(healthy, format!("/usr/local/bin/cluster-backup.sh {BACKUPS}")),
+                on(healthy, format!("/usr/local/bin/cluster-backup.sh {BACKUP_FOLDER}")),
                 "# none needed".into(),
             ),
             Task::StopMember => (
@@ -197,14 +190,14 @@ impl<'a> Procedure<'a> {
                 on(name, format!("mv -T {SET_ASIDE}/data-{} /var/lib/etcd", self.target().id())),
             ),
             Task::Remove(member) => (
-                "remove-member",
+                REMOVE_MEMBER,
                 format!("Remove {member}"),
                 format!(
                     "{oc} exec -n {NAMESPACE} -c etcdctl {} -- etcdctl member remove {}",
                     quote(&format!("etcd-{healthy}")),
                     member.id()
                 ),
-                "# none: a removed id is never accepted again".into(),
+                NO_WAY_BACK.into(),
             ),
             Task::GuardOff => (
                 "guard-off",
@@ -254,7 +247,7 @@ impl<'a> Procedure<'a> {
                 let recent = [
                     "/home/core/",
                     "-path",
-                    &format!("{BACKUPS}/snapshot_*.db"),
+                    &format!("{BACKUP_FOLDER}/snapshot_*.db"),
                     "-size",
                     "+0",
                     "-mmin",
@@ -311,19 +304,11 @@ impl<'a> Procedure<'a> {
 
     /// Or no longer needs to be, since the member is back.
     async fn is_redeployed(&self) -> Result<bool> {
-        let is_back = async || {
-            Ok(self
-                .repair
-                .look()
-                .await?
-                .successor_of(self.target())
-                .is_some_and(|seat| seat.healthy))
-        };
-        match self.operator_spec().await?["forceRedeploymentReason"]
-            == self.redeployment_reason().as_str()
-        {
-            true => Ok(true),
-            false => is_back().await,
+        let reason = &self.operator_spec().await?["forceRedeploymentReason"];
+        if *reason == self.redeployment_reason().as_str() {
+            return Ok(true);
         }
+        let view = self.repair.look().await?;
+        Ok(view.successor_of(self.target()).is_some_and(|seat| seat.healthy))
     }
 }

@@ -16,19 +16,24 @@ mod direct;
 mod etcdctl;
 mod guards;
 mod guided;
-mod host;
+mod member;
+mod oc;
+mod program;
 #[cfg(test)]
 mod tests;
 mod view;
 
 use std::{ffi::OsString, path::PathBuf, time::Duration};
 
-use futures::future::BoxFuture;
 use unstick_model::{Diagnosis, Etcd, Finding, Role, Snapshot};
 
-pub use self::case::{DATA_GONE, UNSTARTED};
-use self::{case::Case, etcdctl::Etcdctl, guards::Change, view::View};
-use super::{Api, Check, Error, Journal, Patience, Plan, Repair, Result, Run};
+use self::{
+    case::{Case, UNSTARTED},
+    etcdctl::Etcdctl,
+    member::{MemberRepair, Site},
+    view::View,
+};
+use super::{Api, Journal, Repair, Result};
 
 /// How to reach etcd, and where to keep what a repair writes.
 #[derive(Clone, Debug, Default)]
@@ -55,17 +60,6 @@ pub struct Examination {
     site: Site,
     view: View,
     cases: Vec<Case>,
-}
-
-/// What every repair of one etcd shares.
-#[derive(Clone)]
-struct Site {
-    access: Access,
-    /// Tried in turn.
-    routes: Vec<Etcdctl>,
-    api: Option<Api>,
-    /// An operator adds and promotes members here.
-    openshift: bool,
 }
 
 /// `None` if there is no way to etcd, or on OpenShift no reason to enter its pods.
@@ -133,105 +127,7 @@ impl Examination {
 
     pub fn repair_for(&self, finding: &Finding) -> Option<Box<dyn Repair>> {
         let mut case = self.cases.iter().find(|case| case.is(finding))?.clone();
-
         case.is_proven |= finding.role != Role::Warning;
         Some(Box::new(MemberRepair { site: self.site.clone(), case }))
-    }
-}
-
-struct MemberRepair {
-    site: Site,
-    case: Case,
-}
-
-impl Repair for MemberRepair {
-    fn plan<'a>(&'a self, _: &'a Journal) -> BoxFuture<'a, Result<Option<Plan>>> {
-        Box::pin(async {
-            let (view, Some(changes)) = self.assess().await? else { return Ok(None) };
-            let mut plan = self.case.plan(&view, self.site.api.is_some());
-            if self.site.openshift {
-                guided::describe(self, &view, &changes, &mut plan).await?;
-            } else {
-                direct::describe(self, &view, &changes, &mut plan);
-            }
-            Ok(Some(plan))
-        })
-    }
-
-    fn run<'a>(&'a self, run: &'a mut Run<'_>) -> BoxFuture<'a, Result<String>> {
-        Box::pin(async {
-            let (view, changes) = self.assess().await?;
-            let changes = changes.ok_or_else(|| self.recovered())?;
-            if self.site.openshift {
-                guided::carry_out(self, &view, &changes, run).await?;
-            } else {
-                direct::carry_out(self, &view, &changes, run).await?;
-            }
-            let view = self.look().await?;
-            Ok(format!("{}; {}", self.case.achievement(), view.tally()))
-        })
-    }
-}
-
-impl MemberRepair {
-    async fn look(&self) -> Result<View> {
-        View::take(&self.site.routes).await
-    }
-
-    /// Reads afresh and checks every guard. Gives the changes that are left; `None` if healed.
-    async fn assess(&self) -> Result<(View, Option<Vec<Change>>)> {
-        let hosts = match &self.site.api {
-            Some(api) => host::nodes_and_machines(api).await?,
-            None => Snapshot::default(),
-        };
-        // Last, so that nothing comes between this look and the step that rests on it.
-        let view = self.look().await?;
-        let changes = guards::changes_left(&self.case, &view, &hosts, self.site.openshift)?;
-        Ok((view, changes))
-    }
-
-    fn recovered(&self) -> Error {
-        Error::Refused(format!("{} needs no repair any more, and is left alone", self.case.target))
-    }
-
-    /// Whether `holds` is true of a fresh view. An etcd that does not answer is a "not yet".
-    async fn check(&self, holds: impl Fn(&View) -> bool, otherwise: &str) -> Result<Check> {
-        Ok(match self.look().await {
-            Ok(view) if holds(&view) => Check::Holds,
-            Ok(_) => Check::NotYet(otherwise.into()),
-            Err(silent) => Check::NotYet(silent.to_string()),
-        })
-    }
-
-    /// Waits for something that is not unstick's to do, and leaves the rest to a later run.
-    async fn wait(
-        &self,
-        run: &mut Run<'_>,
-        limit: Duration,
-        holds: impl Fn(&View) -> bool,
-        what: &str,
-    ) -> Result<()> {
-        let deadline = tokio::time::Instant::now() + limit;
-        let mut patience = Patience::new(limit);
-        while let Check::NotYet(seen) = self.check(&holds, what).await? {
-            run.progress(&seen);
-            if !patience.pause().await || tokio::time::Instant::now() > deadline {
-                return Err(Error::Refused(format!("{seen}; run this again to go on")));
-            }
-        }
-        Ok(())
-    }
-
-    async fn wait_for_full_health(&self, run: &mut Run<'_>, limit: Duration) -> Result<()> {
-        let target = &self.case.target;
-        let is_whole = |view: &View| {
-            view.successor_of(target).is_some_and(|seat| seat.is_voter())
-                && view.voters().all(|seat| seat.healthy)
-        };
-        let what = format!(
-            "waiting for {} to be a voter again, and for every voter to be healthy",
-            target.name
-        );
-        self.wait(run, limit, is_whole, &what).await
     }
 }

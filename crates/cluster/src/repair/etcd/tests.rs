@@ -1,7 +1,7 @@
 use unstick_model::*;
 
 use super::{
-    case::{self, Case, Target},
+    case::{self, Case, DATA_GONE, Target},
     guards::{Change, changes_left},
     view::{Port, Seat},
     *,

@@ -7,7 +7,8 @@ use serde::Deserialize;
 use tokio::{net::TcpStream, time::timeout};
 use unstick_model::{Etcd, EtcdEndpoint, Fact, Member, MemberId, Origin, host_of, majority};
 
-use super::{Error, Etcdctl, Result, case::Target};
+use super::{case::Target, etcdctl::Etcdctl};
+use crate::repair::{Error, Result, api::items};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 /// How often to start again when the members change during a look.
@@ -90,7 +91,7 @@ impl View {
             let seats =
                 join_all(listed.members.iter().map(|row| Seat::probe(etcdctl, cluster, row))).await;
             let mut view = Self { cluster, seats, alarms: None, etcdctl: etcdctl.clone() };
-            let Some(endpoint) = view.healthy_voter().and_then(Seat::endpoint) else {
+            let Some(endpoint) = view.healthy_endpoint() else {
                 return Ok(view);
             };
             let (again, alarms) =
@@ -105,21 +106,34 @@ impl View {
         Err(Error::refused("etcd's members are changing"))
     }
 
+    /// In hexadecimal, as `etcdctl` prints it.
+    pub fn cluster_id(&self) -> String {
+        format!("{:x}", self.cluster)
+    }
+
     pub fn voters(&self) -> impl Iterator<Item = &Seat> {
         self.seats.iter().filter(|seat| seat.is_voter())
     }
 
+    pub fn healthy_voters(&self) -> impl Iterator<Item = &Seat> {
+        self.voters().filter(|seat| seat.healthy)
+    }
+
     /// Always the same one while it stays healthy, so that plans can be compared.
     pub fn healthy_voter(&self) -> Option<&Seat> {
-        self.voters().find(|seat| seat.healthy)
+        self.healthy_voters().next()
+    }
+
+    pub fn healthy_endpoint(&self) -> Option<&str> {
+        self.healthy_voter()?.endpoint()
     }
 
     pub fn has_quorum(&self) -> bool {
-        self.voters().filter(|seat| seat.healthy).count() >= majority(self.voters().count())
+        self.healthy_voters().count() >= majority(self.voters().count())
     }
 
     pub fn tally(&self) -> String {
-        let healthy = self.voters().filter(|seat| seat.healthy).count();
+        let healthy = self.healthy_voters().count();
         format!("{healthy} of {} voters are healthy", self.voters().count())
     }
 
@@ -244,7 +258,7 @@ async fn alarms(etcdctl: &Etcdctl, url: &str) -> Option<Vec<String>> {
         1 => Some("NOSPACE".into()),
         _ => Some("CORRUPT".into()),
     };
-    Some(answer["alarms"].as_array().into_iter().flatten().filter_map(name).collect())
+    Some(items(&answer["alarms"]).filter_map(name).collect())
 }
 
 async fn probe_port(url: &str) -> Port {

@@ -4,11 +4,11 @@ use unstick_model::{Pod, Safety, Snapshot, value, words};
 
 use super::{
     ANTI_AFFINITY, budgets, room, start,
-    view::{Phase, Rollout, Set, is_ready},
+    view::{Phase, Rollout, is_ready},
     volumes::Volumes,
     webhooks,
 };
-use crate::repair::{Api, Error, Result, error::guard, escape, plan::check_opt_out};
+use crate::repair::{Api, Error, Result, error::guard, escape, hosts, opt_out::check_opt_out};
 
 /// Pods that have ended hold nothing.
 const LIVE_PODS: &str = "status.phase!=Succeeded,status.phase!=Failed";
@@ -50,7 +50,7 @@ pub(super) async fn read_cluster(api: &Api) -> Result<Snapshot> {
     let pods = format!("/api/v1/pods?fieldSelector={}", escape(LIVE_PODS));
     api.load(&mut cluster, "Pod", &pods).await?;
     cluster.listed.insert(("Pod".into(), None));
-    api.load(&mut cluster, "Node", "/api/v1/nodes").await?;
+    hosts::load_nodes(api, &mut cluster).await?;
     Ok(cluster)
 }
 
@@ -62,7 +62,7 @@ pub(super) async fn check(
 ) -> Result<Clearance> {
     let waiting = check_deployment(rollout)?;
     let namespace = waiting.namespace.as_deref().unwrap_or_default();
-    let leaving = next_to_shrink(rollout)?.1;
+    let leaving = rollout.next_to_shrink()?.1;
     let swap = Swap { rollout, cluster: &cluster, namespace, waiting, leaving };
     let mut clearance = Clearance::default();
 
@@ -87,10 +87,6 @@ pub(super) async fn check(
     Ok(clearance)
 }
 
-pub(super) fn next_to_shrink(rollout: &Rollout) -> Result<(&Set, Vec<&Pod>)> {
-    rollout.next_to_shrink().ok_or_else(|| Error::refused("no old pod is left"))
-}
-
 /// Returns the new pod that waits.
 fn check_deployment(rollout: &Rollout) -> Result<&Pod> {
     let (deployment, subject) = (&rollout.deployment, rollout.subject());
@@ -108,13 +104,5 @@ fn check_deployment(rollout: &Rollout) -> Result<&Pod> {
         Phase::Stalled(waiting) => Ok(waiting),
         Phase::Unsettled(why) => Err(Error::Refused(format!("the rollout is not at rest: {why}"))),
         Phase::Complete => Err(Error::refused("the rollout is complete")),
-    }
-}
-
-/// For a read that an account with few rights may lack: `None` if it is forbidden.
-pub(super) fn if_allowed<T>(answer: Result<T>) -> Result<Option<T>> {
-    match answer {
-        Err(error) if error.code() == Some(403) => Ok(None),
-        other => other.map(Some),
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use unstick_model::shell::quote;
 
 use super::{FinishRollout, view};
-use crate::repair::{Patience, Plan, Record, Result, Run, StepState, run::Write};
+use crate::repair::{Patience, Plan, Record, Result, Run, StepState, Write};
 
 const CURE: &str = "lasting-cure";
 const FIELD: &str = "spec.strategy.rollingUpdate.maxUnavailable";

@@ -19,13 +19,14 @@ use std::time::Duration;
 use futures::future::BoxFuture;
 use unstick_model::{Safety, Subject, shell::quote};
 
+pub use self::view::revision;
 use self::{
     guards::Clearance,
     view::{Phase, Rollout, Set},
 };
 use super::{
     Api, Entry, Error, Journal, Patience, Plan, Record, Repair, Result, Run, Settings, StepState,
-    error::guard, run::Write,
+    Write, error::guard,
 };
 
 pub(super) const HOST_PORT: &str = "rollout.host-port-deadlock";
@@ -101,7 +102,7 @@ impl FinishRollout {
             "{outage}. If a new pod does not start, the repair stops and brings the old version back."
         );
         let mut plan = Plan::new(&self.cause, &self.subject, rollout.basis(), risk);
-        let (first, _) = guards::next_to_shrink(rollout)?;
+        let (first, _) = rollout.next_to_shrink()?;
         plan = plan.step(
             "Stop one old pod by scaling its ReplicaSet down, and wait for a new pod to be ready in its place",
             Some(self.scale_command(first, first.wanted() - 1)),
@@ -119,14 +120,14 @@ impl FinishRollout {
     }
 
     async fn finish(&self, run: &mut Run<'_>) -> Result<String> {
-        let mut settling = Patience::new(SETTLING);
+        let mut settling = Patience::with_controllers(&self.api, SETTLING);
         loop {
             if self.see_last_step_through(run).await? {
-                settling = Patience::new(SETTLING);
+                settling = Patience::with_controllers(&self.api, SETTLING);
             }
             let rollout = self.look(run).await?;
             let obstacle = match rollout.phase()? {
-                Phase::Complete => return self.conclude(run, &rollout).await,
+                Phase::Complete => return self.wrap_up(run, &rollout).await,
                 Phase::Unsettled(reason) => format!("the rollout cannot be advanced: {reason}"),
                 Phase::Stalled(_) => {
                     run.check_may_advance()?;
@@ -149,11 +150,11 @@ impl FinishRollout {
         let clearance = guards::check(&self.api, &rollout, cluster, &self.cause).await?;
         let doubts = clearance.doubts.join(" ");
         guard!(clearance.safety() <= run.entry().safety, "a person must now agree ({doubts})");
-        let (old, _) = guards::next_to_shrink(&rollout)?;
+        let (old, _) = rollout.next_to_shrink()?;
         self.scale(run, TAKE_DOWN, &rollout, old, old.wanted() - 1).await.map(drop)
     }
 
-    async fn conclude(&self, run: &mut Run<'_>, rollout: &Rollout) -> Result<String> {
+    async fn wrap_up(&self, run: &mut Run<'_>, rollout: &Rollout) -> Result<String> {
         let all = rollout.replicas();
         let done = format!("the rollout is complete, with {all} of {all} new pods available");
         if !run.entry().lasting {
@@ -179,17 +180,17 @@ impl FinishRollout {
         set: &Set,
         to: u32,
     ) -> Result<bool> {
-        let (name, from) = (&set.set.name, set.wanted());
+        let (name, from) = (&set.object.name, set.wanted());
         let description = format!("scale ReplicaSet {name} from {from} to {to}");
         let step = Record::new(action, description, self.scale_command(set, from));
         let path = view::apps_path(&self.namespace, "replicasets", name) + "/scale";
         let counts = (from.into(), to.into());
-        let write = Write::new("ReplicaSet", &set.set, path, "spec.replicas", counts)?;
+        let write = Write::new("ReplicaSet", &set.object, path, "spec.replicas", counts)?;
         run.write(&self.api, step, write, rollout.seen).await
     }
 
     fn scale_command(&self, set: &Set, to: u32) -> String {
-        let (namespace, name) = (quote(&self.namespace), quote(&set.set.name));
+        let (namespace, name) = (quote(&self.namespace), quote(&set.object.name));
         format!("kubectl -n {namespace} scale replicaset {name} --replicas={to}")
     }
 }

@@ -65,8 +65,9 @@ impl FinishRollout {
     async fn await_successor(&self, run: &mut Run<'_>) -> Result<Successor> {
         let mut rollout = self.look(run).await?;
         let limit = self.start_limit(&rollout);
-        let mut stopping = Patience::new(stop_limit(&rollout));
-        let mut starting = Patience::new(limit);
+        let mut stopping = Patience::with_controllers(&self.api, stop_limit(&rollout));
+        let mut starting = Patience::with_controllers(&self.api, limit);
+        let mut placing = Patience::with_controllers(&self.api, limit.min(TROUBLE));
         let mut troubled = Patience::new(limit.min(TROUBLE));
         let mut steady = Patience::new(STEADY);
         loop {
@@ -94,7 +95,7 @@ impl FinishRollout {
                     (None, None) if new.ready() + rollout.old_replicas() >= rollout.replicas() => {
                         (&mut starting, format!("the new pod was not available in {limit:?}"))
                     }
-                    (None, None) => (&mut troubled, "the new pod was given no node".into()),
+                    (None, None) => (&mut placing, "the new pod was given no node".into()),
                 };
                 if !patience.pause().await {
                     return Ok(Successor::Failed(problem));
@@ -109,7 +110,8 @@ impl FinishRollout {
     async fn restore(&self, run: &mut Run<'_>, taken: &Change) -> Result<bool> {
         let wanted = taken.from.as_u64().and_then(|count| count.try_into().ok()).unwrap_or(1);
         let mut rollout = self.look(run).await?;
-        let mut patience = Patience::new(self.start_limit(&rollout) + stop_limit(&rollout));
+        let limit = self.start_limit(&rollout) + stop_limit(&rollout);
+        let mut patience = Patience::with_controllers(&self.api, limit);
         let mut steady = Patience::new(STEADY);
         let mut back_off = Patience::new(Duration::ZERO);
         let mut steps = 0;
@@ -124,7 +126,7 @@ impl FinishRollout {
             steady = Patience::new(STEADY);
             let new = rollout.new_set()?;
             let old =
-                rollout.old_sets().iter().find(|old| old.set.uid.as_ref() == Some(&taken.uid));
+                rollout.old_sets().iter().find(|old| old.object.uid.as_ref() == Some(&taken.uid));
             let Some(old) = old else { return Ok(false) };
             let is_kept_out = old.pods.iter().any(is_unschedulable)
                 && new.starting().is_some()
@@ -163,7 +165,7 @@ impl FinishRollout {
 }
 
 fn stop_limit(rollout: &Rollout) -> Duration {
-    let templates = rollout.old_sets().iter().map(|old| &old.set).chain([&rollout.deployment]);
+    let templates = rollout.old_sets().iter().map(|old| &old.object).chain([&rollout.deployment]);
     let grace = templates.filter_map(|workload| workload.template.grace_seconds).max();
     Duration::from_secs(grace.unwrap_or(30).unsigned_abs()) + STOP_MARGIN
 }

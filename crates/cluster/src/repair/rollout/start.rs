@@ -6,12 +6,12 @@ use serde_json::Value;
 use unstick_model::{Pod, words};
 
 use super::{
-    guards::{Clearance, Swap, if_allowed},
+    guards::{Clearance, Swap},
     view::PULL_FAILURES,
 };
 use crate::repair::{
     Api, Error, Result,
-    api::{items, text},
+    api::{if_allowed, items, text},
     error::guard,
     escape,
 };

@@ -6,7 +6,6 @@ use unstick_model::{Meta, Pod, Snapshot, Subject, Workload, placement::has_ended
 
 use crate::repair::{Api, Error, Result, escape};
 
-const REVISION: &str = "deployment.kubernetes.io/revision";
 pub(super) const PULL_FAILURES: [&str; 5] = [
     "ErrImagePull",
     "ImagePullBackOff",
@@ -27,7 +26,7 @@ pub(super) struct Rollout {
 }
 
 pub(super) struct Set {
-    pub set: Workload,
+    pub object: Workload,
     /// Those that count as replicas: neither ended nor being deleted.
     pub pods: Vec<Pod>,
     /// Being deleted, and still holding their place.
@@ -59,7 +58,7 @@ impl Rollout {
             .await?;
         let owned = facts.replica_sets.iter().filter(|set| owns(&deployment, set));
         let mut sets: Vec<_> = owned.map(|set| Set::new(set, &facts)).collect();
-        sets.sort_by_key(|set| set.set.annotation(REVISION).and_then(|n| n.parse::<u64>().ok()));
+        sets.sort_by_key(|set| revision(&set.object).and_then(|n| n.parse::<u64>().ok()));
         Ok(Some(Self { seen, deployment, manifest, sets }))
     }
 
@@ -69,7 +68,7 @@ impl Rollout {
 
     /// This Deployment and its newest revision.
     pub fn basis(&self) -> String {
-        let uids = [Some(&self.deployment), self.sets.last().map(|new| &new.set)];
+        let uids = [Some(&self.deployment), self.sets.last().map(|new| &new.object)];
         uids.map(|object| object.and_then(|object| object.uid.as_deref()).unwrap_or("")).join("/")
     }
 
@@ -99,7 +98,7 @@ impl Rollout {
     }
 
     pub fn has_pod(&self, pod: &Pod) -> bool {
-        self.sets.iter().any(|set| owns(&set.set, pod))
+        self.sets.iter().any(|set| owns(&set.object, pod))
     }
 
     /// Whether a new pod is available for every old one that has gone.
@@ -109,11 +108,12 @@ impl Rollout {
 
     /// The old set to shrink, and the pods among which its controller will choose: it removes
     /// an unready pod before a ready one.
-    pub fn next_to_shrink(&self) -> Option<(&Set, Vec<&Pod>)> {
+    pub fn next_to_shrink(&self) -> Result<(&Set, Vec<&Pod>)> {
         let live = self.old_sets().iter().filter(|old| old.wanted() > 0);
-        let old = live.min_by_key(|old| old.pods.iter().all(is_ready))?;
+        let old = live.min_by_key(|old| old.pods.iter().all(is_ready));
+        let old = old.ok_or_else(|| Error::refused("no old pod is left"))?;
         let all_ready = old.pods.iter().all(is_ready);
-        Some((old, old.pods.iter().filter(|pod| all_ready || !is_ready(pod)).collect()))
+        Ok((old, old.pods.iter().filter(|pod| all_ready || !is_ready(pod)).collect()))
     }
 
     pub fn phase(&self) -> Result<Phase<'_>> {
@@ -142,7 +142,7 @@ impl Rollout {
         } else if let Some(pod) = self.stopping() {
             Some(format!("pod {} is stopping", pod.name))
         } else if let Some(set) = self.sets.iter().find(|set| !set.is_at_size()) {
-            Some(format!("ReplicaSet {} is changing size", set.set.name))
+            Some(format!("ReplicaSet {} is changing size", set.object.name))
         } else if let Some(pod) = old_pods.find(|pod| pod.node.is_none()) {
             Some(format!("old pod {} has no node", pod.name))
         } else if let Some(pod) = new.starting() {
@@ -157,11 +157,11 @@ impl Set {
     fn new(set: &Workload, facts: &Snapshot) -> Self {
         let own = facts.pods.iter().filter(|pod| owns(set, pod) && !has_ended(pod));
         let (stopping, pods) = own.cloned().partition(Pod::is_terminating);
-        Self { set: set.clone(), pods, stopping }
+        Self { object: set.clone(), pods, stopping }
     }
 
     pub fn wanted(&self) -> u32 {
-        value(&self.set.replicas).unwrap_or(0)
+        value(&self.object.replicas).unwrap_or(0)
     }
 
     pub fn ready(&self) -> u32 {
@@ -170,7 +170,7 @@ impl Set {
 
     /// Ready for `minReadySeconds`.
     fn available(&self) -> u32 {
-        self.set.available.unwrap_or(0).min(self.ready())
+        self.object.available.unwrap_or(0).min(self.ready())
     }
 
     pub fn is_at_size(&self) -> bool {
@@ -195,6 +195,11 @@ impl Set {
             Some(format!("new pod {} does not start ({reason})", pod.name))
         })
     }
+}
+
+/// Of a Deployment or a ReplicaSet.
+pub fn revision(object: &Meta) -> Option<&str> {
+    object.annotation("deployment.kubernetes.io/revision").map(|number| number.as_str())
 }
 
 pub(super) fn is_ready(pod: &Pod) -> bool {

@@ -3,10 +3,10 @@
 use serde_json::Value;
 use unstick_model::{Node, Pod, PodSpec, Requirement, Selector, placement::is_eligible};
 
-use super::guards::{Clearance, Swap, if_allowed};
+use super::guards::{Clearance, Swap};
 use crate::repair::{
     Api, Error, Result,
-    api::{items, text},
+    api::{if_allowed, items, text},
     error::guard,
     escape,
 };

@@ -3,8 +3,12 @@
 use serde_json::Value;
 use unstick_model::{Labels, Snapshot, Webhook, WebhookRule};
 
-use super::guards::{Clearance, Swap, if_allowed};
-use crate::repair::{Api, Result, api::text, escape};
+use super::guards::{Clearance, Swap};
+use crate::repair::{
+    Api, Result,
+    api::{if_allowed, text},
+    escape,
+};
 
 const CONFIGURATIONS: [(&str, &str); 2] = [
     ("ValidatingWebhookConfiguration", "validatingwebhookconfigurations"),

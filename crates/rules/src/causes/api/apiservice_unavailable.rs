@@ -24,7 +24,10 @@ rule! {
                 "See which Service it points at, and what fails.",
                 "<oc> describe apiservice <apiservice>",
             ),
-            step("Restore the back end if its product is still wanted.", "<n> get pods,endpoints"),
+            step(
+                "Restore the back end if its product is still wanted.",
+                "<n> get pods,endpointslices",
+            ),
             step(
                 "If the product was uninstalled and its Service is gone, save the APIService.",
                 "<oc> get apiservice <apiservice> -o yaml > <apiservice>.yaml",
@@ -34,9 +37,10 @@ rule! {
         ],
         verify: &[verify("<oc> api-resources > /dev/null")],
     },
-    next: &[
-        step("Shows which APIs are unavailable, and why.", "<oc> get apiservices | grep -v True"),
-    ],
+    next: &[step(
+        "Shows which APIs are unavailable, and why.",
+        "<oc> get apiservices | grep -v True",
+    )],
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
@@ -62,6 +66,11 @@ fn check(facts: &Facts) -> Vec<Draft> {
             .unwrap_or_default();
         let why = reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
         let platform = name.ends_with(".openshift.io") || name.ends_with(".coreos.com");
+        // OpenShift ships the metrics API too, but its back end does fail by itself.
+        let shipped = platform
+            || (facts.openshift
+                && name.ends_with(".metrics.k8s.io")
+                && name.matches('.').count() == 3);
         let draft = Draft::new(
             Subject::new("APIService", None, name),
             format!("API {name} does not answer{at}{why}, so discovery fails."),
@@ -70,7 +79,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
         .shown_by(signals)
         .aged(facts.clock.age(condition.and_then(|condition| condition.since)))
         .with("apiservice", name)
-        .flag("platform", platform)
+        .flag("platform", shipped)
         .possible_if(
             platform,
             "It is the platform's own, so whatever stops its pods or their network lies deeper.",

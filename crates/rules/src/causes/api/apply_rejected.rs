@@ -16,7 +16,7 @@ rule! {
         safety: Safety::Manual,
         risk: "whatever the object provides is missing between its deletion and the operator's \
                next attempt",
-        never: &["delete a CRD, a namespace or a claim for this: their data goes with them"],
+        never: &["delete a CRD, namespace, Secret, claim or volume: its data goes with it"],
         steps: &[
             step(
                 "Save the object, and see who last set the field that the error names.",
@@ -25,7 +25,7 @@ rule! {
             ),
             note(
                 "Undo that change. If it cannot be undone and the object holds no data, delete \
-                 it; the operator makes it again.",
+                 the one in the operator's namespace; the operator makes it again.",
             ),
         ],
         verify: &[verify("<oc> get clusteroperators")],

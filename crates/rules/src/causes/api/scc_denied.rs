@@ -17,12 +17,13 @@ rule! {
         steps: &[
             step(
                 "See which constraint would admit the pod.",
-                "<n> get <kind> <workload> -o yaml | <n> adm policy scc-subject-review -f -",
+                "<n> get <kind> <workload> -o yaml | \
+                 oc -n <namespace> adm policy scc-subject-review -f -",
             )
             .when("!level !wrong"),
             step(
                 "Grant the narrowest one that does to its service account.",
-                "<n> adm policy add-scc-to-user <constraint> -z <service-account>",
+                "oc -n <namespace> adm policy add-scc-to-user <constraint> -z <service-account>",
             )
             .when("!level !wrong"),
             step(
@@ -54,8 +55,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
         .snapshot
         .workloads()
         .filter(|(kind, w)| *kind != "ReplicaSet" && w.ready < value(&w.replicas));
-    let short = short
-        .map(|(kind, w)| unstick_model::WorkloadId::new(kind, w.namespace.as_deref(), &w.name));
+    let short = short.map(|(kind, w)| w.id(kind));
     let denied = by_workload(facts.signals(Sign::AdmissionDenied), [], short);
     let denied = denied.iter().map(|group| {
         let why = match (group.name(), group.detail()) {
@@ -71,9 +71,12 @@ fn check(facts: &Facts) -> Vec<Draft> {
     });
 
     let constraint = |signal: &Signal| facts.pod_at(&signal.site)?.annotation("openshift.io/scc");
+    let custom = facts
+        .signals(Sign::AdmittedUnder)
+        .any(|s| s.name.as_deref().is_some_and(|name| !is_default(name)));
     let read_only = facts
         .signals(Sign::ReadOnlyFilesystem)
-        .filter(|s| constraint(s).is_some_and(|name| !is_default(name)));
+        .filter(|s| constraint(s).map_or(custom, |name| !is_default(name)));
     let misconfigured = facts
         .snapshot
         .pods
@@ -98,6 +101,15 @@ fn is_default(constraint: &str) -> bool {
     ["restricted", "anyuid", "nonroot", "host", "privileged", "node-exporter", "machine-api"]
         .iter()
         .any(|name| constraint.starts_with(name))
+}
+
+#[test]
+fn a_bare_event_names_the_workload_and_needs_oc() {
+    use crate::testing::*;
+    let denied = r#"Error creating: pods "mill-7c9d5b6f48-" is forbidden: unable to validate against any security context constraint: []"#;
+    let root = fires(&RULE, &output("kubectl get events | tail -1", denied), "Deployment mill ");
+    let grant = root.remedy.unwrap().steps.pop().and_then(|step| step.command).unwrap();
+    assert!(grant.starts_with("oc "), "{grant}");
 }
 
 #[test]

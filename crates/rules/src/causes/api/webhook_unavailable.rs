@@ -34,13 +34,13 @@ rule! {
         steps: &[
             step(
                 "See why its back end does not answer, and restore it if you can.",
-                "<n> get pods,endpoints",
+                "<n> get pods,endpointslices",
             ),
             step(
                 "If you cannot, find its configuration.",
                 "<oc> get validatingwebhookconfigurations,mutatingwebhookconfigurations -o \
-                 custom-columns=KIND:.kind,NAME:.metadata.name,WEBHOOKS:.webhooks[*].name | grep \
-                 -F <webhook>",
+                 'custom-columns=KIND:.kind,NAME:.metadata.name,WEBHOOKS:.webhooks[*].name' | \
+                 grep -F <webhook>",
             )
             .when("!configuration"),
             step(
@@ -48,23 +48,28 @@ rule! {
                 "<oc> get <configuration-kind> <configuration> -o yaml > <configuration>.yaml",
             ),
             step(
-                "Let requests through while the back end is down.",
+                "Let requests through while the back end is down. Its operator may revert this.",
                 r#"<oc> patch <configuration-kind> <configuration> -p '{"webhooks":[{"name":"<webhook>","failurePolicy":"Ignore"}]}'"#,
             ),
             note(
-                "When its pods are ready, set it back to Fail, and exempt its own and the \
-                 platform's namespaces.",
+                "When its pods are ready, set it back to Fail, and exempt its own namespace, \
+                 kube-system, kube-node-lease and the platform's.",
             ),
         ],
-        verify: &[verify("<n> get endpoints <service>")],
+        verify: &[verify("<n> get endpointslices -l kubernetes.io/service-name=<service>")],
     },
-    next: &[step("Shows why the webhook's back end is down.", "<n> get pods,endpoints")],
+    next: &[step("Shows why the webhook's back end is down.", "<n> get pods,endpointslices")],
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
     let mut failures: BTreeMap<&str, Vec<&Signal>> = BTreeMap::new();
     for signal in facts.any_of(&[Sign::WebhookFailed, Sign::WebhookWithoutBackend]) {
-        failures.entry(signal.name.as_deref().unwrap_or("webhook")).or_default().push(signal);
+        // Where the error is quoted without the webhook's name, its Service stands for it.
+        let service = signal.detail.as_deref().and_then(|service| service.rsplit('/').next());
+        failures
+            .entry(signal.name.as_deref().or(service).unwrap_or("webhook"))
+            .or_default()
+            .push(signal);
     }
     let has_no_backend = |service: &ServiceRef| {
         let endpoints = facts.snapshot.endpoints.get(Some(&service.namespace), &service.name);
@@ -103,6 +108,7 @@ fn draft(facts: &Facts, name: &str, signals: &[&Signal]) -> Option<Draft> {
         "webhook {name} cannot be called{}, so every write that it matches is rejected.",
         at.unwrap_or_default()
     );
+    let is_named = webhook.is_some() || signals.iter().any(|signal| signal.name.is_some());
     let rejects = signals.iter().any(|signal| signal.sign == Sign::WebhookFailed);
     let blocks_pods = signals.iter().any(|signal| signal.site.workload.is_some())
         || webhook.is_some_and(|w| w.intercepts_pod_creation());
@@ -113,7 +119,7 @@ fn draft(facts: &Facts, name: &str, signals: &[&Signal]) -> Option<Draft> {
                 .filter(|_| signals.iter().all(|s| !s.echo))
                 .map(|webhook| webhook.origin.cite()),
         )
-        .with("webhook", name)
+        .with("webhook", is_named.then_some(name))
         .with("configuration-kind", found.map(|(kind, ..)| kind))
         .with("configuration", found.map(|(_, object, _)| &*object.name))
         .mark_if(blocks_pods, Mark::NeedsPods)
@@ -128,6 +134,10 @@ fn a_webhook_that_denies_or_fails_open_is_not_this() {
         |error: &str| output("kubectl create -f pod.yaml", &format!("Error from server: {error}"));
     let failure = r#"failed calling webhook "check.example": Post "https://check.policy.svc:443/v1": no endpoints available for service "check""#;
     fires(&RULE, &create(failure), "check.example cannot be called at Service policy/check");
+    let nameless =
+        failure.replace(r#"failed calling webhook "check.example""#, "failed to call webhook");
+    let remedy = fires(&RULE, &create(&nameless), "policy/check").remedy.unwrap();
+    assert!(remedy.steps.iter().flat_map(|step| &step.command).any(|c| c.contains(r#""WEBHOOK""#)));
     quiet(&RULE, &create(&format!("failing open check.example: {failure}")));
     quiet(&RULE, &create(r#"admission webhook "check.example" denied the request"#));
 }

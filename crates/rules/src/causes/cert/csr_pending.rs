@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use unstick_model::Csr;
 
-use crate::{groups::only, rule::prelude::*};
+use crate::rule::prelude::*;
 
 rule! {
     /// Nobody approves a kubelet's certificate request.
@@ -120,7 +120,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
         .collect();
     if waiting.is_empty() {
         drafts.extend(by_node(signals, [], down).iter().map(|group| {
-            let client = group.signals.iter().all(|signal| signal.sign == Sign::KubeletAnonymous);
+            let client = group.has_only(Sign::KubeletAnonymous);
             let summary = format!(
                 "the kubelet of {} has no {} certificate.",
                 group.called("node"),
@@ -144,7 +144,7 @@ fn with_requests(facts: &Facts, node: Option<&str>, requests: &[&Csr]) -> Draft 
     let newest = first.min_by_key(|csr| facts.clock.age(csr.created).at_least);
     let summary = format!(
         "{} {} for approval of its kubelet's {} certificate, with {} pending.",
-        node.map_or("a node".into(), |node| format!("node {node}")),
+        called("node", node),
         age.in_state("waiting"),
         if client { "client" } else { "serving" },
         if requests.len() == 1 {

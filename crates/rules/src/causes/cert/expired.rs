@@ -1,4 +1,4 @@
-use crate::{groups::listed, rule::prelude::*};
+use crate::rule::prelude::*;
 
 rule! {
     /// A certificate in use has passed its end date.

@@ -9,7 +9,10 @@ rule! {
     id: "cert.ingress-untrusted",
     reach: Reach::Cluster,
     patience: Patience::Unusual(patience::POD),
-    effects: &[WORKLOAD_DOWN, &[upsets_operators(Join::Cluster, "it checks its own route").to(Mark::NeedsRoutes)]],
+    effects: &[
+        WORKLOAD_DOWN,
+        &[upsets_operators(Join::Cluster, "it checks its own route").to(Mark::NeedsRoutes)],
+    ],
     plan: Plan {
         safety: Safety::Manual,
         risk: "a change of trustedCA is rolled out to every node, and may restart them",
@@ -43,12 +46,10 @@ rule! {
         ],
         verify: &[verify("oc get clusteroperators authentication console")],
     },
-    next: &[
-        step(
-            "Shows the chain that is served.",
-            "openssl s_client -showcerts -connect <host>:443 -servername <host> </dev/null",
-        ),
-    ],
+    next: &[step(
+        "Shows the chain that is served.",
+        "openssl s_client -showcerts -connect <host>:443 -servername <host> </dev/null",
+    )],
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {

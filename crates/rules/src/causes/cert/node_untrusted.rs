@@ -21,15 +21,29 @@ rule! {
     ]],
     plan: Plan {
         safety: Safety::Manual,
-        risk: "the node is NotReady for a moment if its kubelet is restarted",
+        risk: "the node is NotReady for a moment if its kubelet is restarted, and its logs and \
+               exec fail until a new certificate is approved",
         never: &["begin by deleting /var/lib/kubelet/pki", "turn verification off"],
         steps: &[
             step(
-                "See who issued the kubelet's certificate, and for which names.",
+                "See who issued the certificate that the API server presents to this node. A \
+                 proxy or a load balancer may be answering in its place.",
+                "<ssh> openssl s_client -connect <host>:6443 </dev/null | \
+                 grep -E '^(subject|issuer)'",
+            )
+            .when("outbound"),
+            note(
+                "Compare that issuer with the CA in the kubelet's kubeconfig, and mend the side \
+                 that is stale.",
+            )
+            .when("outbound"),
+            step(
+                "See who issued the kubelet's certificate, and for which names. If there is no \
+                 such file, the kubelet signs its own.",
                 "<ssh> openssl x509 -noout -issuer -dates -ext subjectAltName -in \
                  /var/lib/kubelet/pki/kubelet-server-current.pem",
             )
-            .when("!self-signed"),
+            .when("!self-signed !outbound"),
             step(
                 "On a control plane node, see whether the API server's bundle has that issuer.",
                 "ssh core@<control-plane-node> sudo cat \
@@ -37,40 +51,42 @@ rule! {
                  kubelet-serving-ca/ca-bundle.crt | openssl crl2pkcs7 -nocrl -certfile \
                  /dev/stdin | openssl pkcs7 -print_certs -noout",
             )
-            .when("openshift !self-signed"),
+            .when("openshift !self-signed !outbound"),
             note(
                 "If the bundle is the stale side, finish the API server's rollout; the kubelet \
                  needs nothing.",
             )
-            .when("!self-signed"),
+            .when("!self-signed !outbound"),
             note(
-                "If the kubelet is, set serverTLSBootstrap: true in its configuration, so that \
-                 it asks the cluster for a certificate.",
+                "If the kubelet signs its own, set serverTLSBootstrap: true in its configuration, \
+                 and in ConfigMap kube-system/kubelet-config, from which kubeadm rewrites that.",
             )
-            .when("!openshift"),
+            .when("!openshift !outbound"),
             step(
                 "Only if the kubelet's is the stale side, move its serving certificate aside.",
                 "<ssh> mv /var/lib/kubelet/pki/kubelet-server-current.pem /var/tmp/",
             )
-            .when("!self-signed"),
+            .when("!self-signed !outbound"),
             step(
-                "Then restart the kubelet, and approve the serving request that it makes.",
+                "If you changed the kubelet's side, restart it.",
                 "<ssh> systemctl restart kubelet",
             ),
+            step("Find the serving request that it then makes, and read it.", "<oc> get csr")
+                .when("!outbound"),
+            step("If it is the node's own, approve it.", "<adm> certificate approve <csr>")
+                .when("!outbound"),
         ],
         verify: &[
             verify("<oc> get --raw /api/v1/nodes/<node>/proxy/healthz").when("api"),
             verify("<ssh> journalctl -u kubelet -n 30 --no-pager").when("!api"),
         ],
     },
-    next: &[
-        step(
-            "Settles which side is stale: a recent issuer of the cluster's own means that the \
+    next: &[step(
+        "Settles which side is stale: a recent issuer of the cluster's own means that the \
              API server's bundle is, and the kubelet is fine.",
-            "<ssh> openssl x509 -noout -issuer -dates -in \
+        "<ssh> openssl x509 -noout -issuer -dates -in \
              /var/lib/kubelet/pki/kubelet-server-current.pem",
-        ),
-    ],
+    )],
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
@@ -84,7 +100,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
             .copied()
             .filter(|s| s.site.node.as_deref() == group.key() || groups.len() == 1)
             .collect();
-        let outbound = group.signals.iter().any(|signal| signal.sign == Sign::ApiServerUntrusted);
+        let outbound = group.has(Sign::ApiServerUntrusted);
         let summary = match outbound {
             true => format!(
                 "the kubelet of {} does not trust the API server's certificate.",
@@ -103,6 +119,8 @@ fn check(facts: &Facts) -> Vec<Draft> {
         let mut draft = group
             .node_draft(facts, summary)
             .saying((!own.is_empty()).then(|| "It is self-signed.".to_owned()))
+            .flag("outbound", outbound)
+            .with("host", group.name().filter(|_| outbound))
             .flag("self-signed", !own.is_empty())
             .shown_by(own)
             .mark_if(outbound, Mark::NodeIdentity)

@@ -5,7 +5,7 @@ pub mod pod_stuck_terminating;
 
 use unstick_model::compatible;
 
-use crate::{groups::only, rule::prelude::*};
+use crate::rule::prelude::*;
 
 /// Nothing later says that the pod went, or that the drain ended.
 fn is_outstanding(facts: &Facts, signal: &Signal) -> bool {

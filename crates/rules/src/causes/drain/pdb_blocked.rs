@@ -2,7 +2,6 @@ use unstick_model::{Amount, Budget, Pod, WorkloadId, compatible, placement};
 
 use crate::{
     facts::{is_settled, node_of, workload_of},
-    groups::only,
     rule::prelude::*,
 };
 
@@ -65,8 +64,7 @@ rule! {
         ),
         step(
             "Names the pod that the drain waits for.",
-            "<mco> logs deployment/machine-config-controller -c machine-config-controller \
-             --tail=60",
+            "<controller-log>",
         )
         .when("openshift !refused"),
     ],
@@ -134,9 +132,10 @@ fn refused(facts: &Facts, workload: Option<&WorkloadId>, signals: &[&Signal]) ->
     }
     let node = super::drained_node(facts, signals);
     let pod = site.pod.as_deref().unwrap_or("a pod");
-    let draining = node.map_or("a node".into(), |node| format!("node {node}"));
+    let draining = called("node", node);
     let name =
-        budget.map_or("its disruption budget".into(), |budget| format!("budget {}", budget.name));
+        budget.map(|budget| &*budget.name).or(signals.iter().find_map(|s| s.name.as_deref()));
+    let name = name.map_or("its disruption budget".into(), |name| format!("budget {name}"));
     let summary = match overlap {
         true => format!("{draining} cannot be drained: more than one budget covers {pod}."),
         false => format!("{draining} cannot be drained: {name} allows no eviction of {pod}."),
@@ -168,7 +167,7 @@ fn unrefused(facts: &Facts, budget: &Budget, any_refusal: bool) -> Draft {
 
     let name = &budget.name;
     let workload = covered.first().map(|pod| workload_of(pod));
-    let Some(node) = node else {
+    if node.is_none() && !suspected {
         let summary = format!(
             "budget {name} allows no disruption, and will block the drain of any node \
                      that runs its pods."
@@ -176,17 +175,14 @@ fn unrefused(facts: &Facts, budget: &Budget, any_refusal: bool) -> Draft {
         let draft = Draft::new(subject(budget), summary);
         return completed(facts, draft, Some(budget), workload.as_ref(), false)
             .standing(Standing::Forecast);
-    };
-    let summary = format!("node {node} cannot be drained: budget {name} allows no eviction.");
-    let draft = Draft::new(subject(budget), summary).on_node(facts, Some(node));
-    let cordon = facts.node(node).map(|node| facts.cordon_age(node)).unwrap_or_default();
+    }
+    let summary =
+        format!("{} cannot be drained: budget {name} allows no eviction.", called("node", node));
+    let draft = Draft::new(subject(budget), summary).on_node(facts, node);
+    let node = node.and_then(|name| facts.node(name));
+    let cordon = node.map(|node| facts.cordon_age(node)).unwrap_or_default();
     completed(facts, draft.aged(cordon), Some(budget), workload.as_ref(), guard)
-        .citing(
-            facts
-                .node(node)
-                .and_then(|node| node.unschedulable.as_ref())
-                .map(|cordon| cordon.cite()),
-        )
+        .citing(node.and_then(|node| node.unschedulable.as_ref()).map(|cordon| cordon.cite()))
         .likely_if(true, "The refusal itself is not shown.")
         .standing_if(facts.has(Sign::DrainFailed), Standing::Lasting)
 }
@@ -253,10 +249,12 @@ fn needs_a_drain_that_stays_refused() {
         "oc adm drain w1",
         r#"error when evicting pods/"till-0" -n "shop" (will retry after 5s): Cannot evict pod as it would violate the pod's disruption budget."#,
     );
-    let budget = "$ oc get pdb -A\nNAMESPACE NAME MIN AVAILABLE MAX UNAVAILABLE ALLOWED DISRUPTIONS \
-             AGE\nshop till N/A 0 0 9d\n";
+    let budget = "$ oc get pdb -A\nNAMESPACE NAME MIN AVAILABLE MAX UNAVAILABLE ALLOWED \
+                  DISRUPTIONS AGE\nshop till N/A 0 0 9d\n";
     fires(&RULE, &format!("{refusal}{budget}"), "With maxUnavailable 0 it never will");
     quiet(&RULE, &format!("{refusal}pod/till-0 evicted\n"));
     quiet(&RULE, &format!("{MOVING}{refusal}"));
     quiet(&RULE, &format!("{STUCK}{budget}"));
+    let managed = output("terraform apply", "Error: PodEvictionFailure: Reached max retries");
+    fires(&RULE, &(managed + budget), "budget till");
 }

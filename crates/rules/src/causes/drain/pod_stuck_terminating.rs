@@ -2,7 +2,6 @@ use unstick_model::Pod;
 
 use crate::{
     facts::{node_of, workload_of},
-    groups::listed,
     rule::prelude::*,
 };
 
@@ -54,10 +53,10 @@ rule! {
 fn check(facts: &Facts) -> Vec<Draft> {
     let draining = super::draining_nodes(facts);
     let holds_a_drain = |pod: &&Pod| {
-        let on_drained = node_of(pod)
-            .map_or(facts.has(Sign::DrainFailed) && !pod.finalizers.is_empty(), |node| {
-                draining.contains(&node)
-            });
+        let on_drained = node_of(pod).map_or(
+            (facts.has(Sign::DrainFailed) || !draining.is_empty()) && !pod.finalizers.is_empty(),
+            |node| draining.contains(&node),
+        );
         pod.is_terminating() && on_drained
     };
     let waits = facts.signals(Sign::EvictionUnfinished).filter(|s| super::is_outstanding(facts, s));
@@ -71,7 +70,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
         let finalizers = pod.map(|pod| &pod.finalizers[..]).unwrap_or_default();
         let summary = format!(
             "the drain of {} waits for pod {}, which was evicted but {}.",
-            node.map_or("a node".into(), |node| format!("node {node}")),
+            called("node", node),
             name.unwrap_or("(unnamed)"),
             overdue.in_state("Terminating"),
         );

@@ -1,7 +1,7 @@
 use unstick_model::{Member, MemberId};
 
 use super::{BACKUP, HEALTH, MEMBERS, SNAPSHOT, VERIFY, roster::Roster};
-use crate::{facts::node_of, groups::only, rule::prelude::*};
+use crate::{facts::node_of, rule::prelude::*};
 
 rule! {
     /// An etcd member has lost its data, and will not start while the cluster still lists it.
@@ -98,7 +98,11 @@ fn check(facts: &Facts) -> Vec<Draft> {
     let name = signals.iter().find_map(|signal| name_of(facts, &roster, signal));
     let member = name.as_deref().and_then(|name| roster.named(name));
     let recovered = member.and_then(|member| facts.snapshot.etcd.endpoint_of(member));
-    if recovered.is_some_and(|endpoint| value(&endpoint.healthy) == Some(true)) {
+    // A crashing member's pod is ready for a moment at each restart.
+    let serves = roster
+        .pods()
+        .any(|pod| node_of(pod) == name.as_deref() && pod.is_serving() && pod.restarts == Some(0));
+    if serves || recovered.is_some_and(|endpoint| value(&endpoint.healthy) == Some(true)) {
         return Vec::new();
     }
     let id = member.map(|member| member.id.to_string());
@@ -154,6 +158,7 @@ fn name_of(facts: &Facts, roster: &Roster, signal: &Signal) -> Option<String> {
         .or_else(|| Some(by_id(only(local)?)?.name.clone()))
         .or_else(|| only(roster.failing_endpoints().map(|endpoint| roster.name_at(&endpoint.url))))
         .or_else(|| only(facts.signals(Sign::MemberUnhealthy).filter_map(|s| s.site.node.clone())))
+        .or_else(|| only(roster.failing_pods().filter_map(node_of)).map(Into::into))
 }
 
 #[test]
@@ -179,4 +184,6 @@ fn a_member_that_was_already_removed_is_not_this() {
         "Quorum holds with 2 of 3 voters; one more loss ends it. Do not drain or reboot m1 or m3"
     ));
     quiet(&RULE, &log("not found in member list but dataDir exists"));
+    let replaced = pods("openshift-etcd etcd-m2 4/4 Running 0 2d 10.0.0.2 m2");
+    quiet(&RULE, &(log("dataDir has been destroyed") + &replaced));
 }

@@ -10,9 +10,13 @@ rule! {
     /// Each member is down for some minutes as its node reboots. This is the root only while
     /// nothing shows why the member is down.
     id: "etcd.member-down",
+    general: true,
     reach: Reach::Cluster,
     patience: Patience::Routine(patience::NODE),
-    effects: &[VOTER_LOST, &[causes("workload.not-ready", Join::Workload, "this is the member's pod")]],
+    effects: &[
+        VOTER_LOST,
+        &[causes("workload.not-ready", Join::Workload, "this is the member's pod")],
+    ],
     plan: Plan {
         safety: Safety::Manual,
         risk: "until the member is back, the loss of any other voter ends quorum",
@@ -68,7 +72,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
     );
 
     let drafts = groups.iter().map(|group| {
-        let corrupt = group.signals.iter().any(|signal| signal.sign == Sign::DataCorrupt);
+        let corrupt = group.has(Sign::DataCorrupt);
         let pods: Vec<_> =
             roster.failing_pods().filter(|pod| node_of(pod) == group.key()).collect();
         let failed = endpoints.iter().filter(|(name, _)| Some(&**name) == group.key());

@@ -59,7 +59,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
     let elections: u32 =
         facts.signals(Sign::Election).filter(|s| !s.echo).map(|signal| signal.repeats).sum();
     let leaderless = facts.has(Sign::NoLeader);
-    let isolated = (leaderless || elections > 1) && peers.len() > 1;
+    let isolated = (leaderless || elections > 1 || facts.has(Sign::Candidacy)) && peers.len() > 1;
     let answering = roster
         .checked_endpoints()
         .filter(|endpoint| value(&endpoint.healthy) == Some(true))
@@ -78,6 +78,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
         Sign::MembersAvailable,
         Sign::NoLeader,
         Sign::Election,
+        Sign::Candidacy,
         Sign::PeerUnreachable,
     ]);
     let host = signals.iter().find_map(|signal| signal.site.node.as_deref());

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use unstick_model::{EtcdEndpoint, Member, Pod, host_of, majority};
 
 use crate::{
-    facts::{is_address, is_settled, node_of},
-    groups::{listed, only},
+    facts::{is_address, node_of},
     platform::{self, Duty},
     rule::prelude::*,
 };
@@ -86,12 +85,13 @@ impl<'a> Roster<'a> {
             .filter(move |endpoint| value(&endpoint.healthy) == Some(false) && !alarmed)
     }
 
+    pub fn pods(&self) -> impl Iterator<Item = &'a Pod> + use<'a> {
+        let is_member = |pod: &&Pod| platform::duty_of(pod) == Some(Duty::Operand("etcd"));
+        self.facts.snapshot.pods.iter().filter(is_member)
+    }
+
     pub fn failing_pods(&self) -> impl Iterator<Item = &'a Pod> + use<'a> {
-        self.facts.snapshot.pods.iter().filter(|pod| {
-            platform::duty_of(pod) == Some(Duty::Operand("etcd"))
-                && !is_settled(pod)
-                && matches!(pod.state(), "CrashLoopBackOff" | "Error" | "OOMKilled")
-        })
+        self.pods().filter(|pod| matches!(pod.state(), "CrashLoopBackOff" | "Error" | "OOMKilled"))
     }
 
     /// An address that no name is known for may be one of the names.
@@ -157,14 +157,10 @@ impl<'a> Roster<'a> {
         let mut names: Vec<_> =
             facts.snapshot.etcd.voters().filter(|m| m.has_started()).map(|m| &*m.name).collect();
         if names.is_empty() {
-            let pods = facts
-                .snapshot
-                .pods
-                .iter()
-                .filter(|pod| platform::duty_of(pod) == Some(Duty::Operand("etcd")));
             let masters =
                 facts.nodes_where(|node| node.is_control_plane() && node.is_ready() != Some(false));
-            names = pods
+            names = self
+                .pods()
                 .filter_map(node_of)
                 .chain(masters.into_iter().map(|node| &*node.name))
                 .collect();

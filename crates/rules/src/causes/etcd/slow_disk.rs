@@ -1,5 +1,5 @@
 use super::roster::Roster;
-use crate::{groups::listed, rule::prelude::*};
+use crate::rule::prelude::*;
 
 rule! {
     /// etcd's disk is too slow, so leaders change and requests time out.
@@ -9,7 +9,10 @@ rule! {
     id: "etcd.slow-disk",
     reach: Reach::Cluster,
     patience: Patience::None,
-    effects: &[WRITES_FAIL, &[causes("etcd.member-down", Join::NodeOrHidden, "the member misses its health checks")]],
+    effects: &[
+        WRITES_FAIL,
+        &[causes("etcd.member-down", Join::NodeOrHidden, "the member misses its health checks")],
+    ],
     plan: Plan {
         safety: Safety::Manual,
         risk: "a member is down while its disk is moved, so move one at a time, with the others \
@@ -33,19 +36,15 @@ rule! {
                  ms, by the metric etcd_disk_wal_fsync_duration_seconds.",
             ),
         ],
-        verify: &[
-            verify(
-                "<oc> -n <etcd-namespace> logs etcd-<node> -c etcd --since=10m | grep -c 'slow \
+        verify: &[verify(
+            "<oc> -n <etcd-namespace> logs etcd-<node> -c etcd --since=10m | grep -c 'slow \
                  fdatasync'",
-            ),
-        ],
+        )],
     },
-    next: &[
-        step(
-            "Shows how slow the syncs are.",
-            "<oc> -n <etcd-namespace> logs etcd-<node> -c etcd --since=1h | grep 'slow fdatasync'",
-        ),
-    ],
+    next: &[step(
+        "Shows how slow the syncs are.",
+        "<oc> -n <etcd-namespace> logs etcd-<node> -c etcd --since=1h | grep 'slow fdatasync'",
+    )],
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {

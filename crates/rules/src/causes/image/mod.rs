@@ -8,11 +8,7 @@ use std::collections::BTreeMap;
 
 use unstick_model::{WorkloadId, host_of};
 
-use crate::{
-    groups::{Group, only},
-    remedy::Line,
-    rule::prelude::*,
-};
+use crate::{groups::Group, remedy::Line, rule::prelude::*};
 
 const EFFECTS: &[&[Effect]] = &[
     WORKLOAD_SHORT,
@@ -94,7 +90,9 @@ fn owner(facts: &Facts, signal: &Signal) -> Option<WorkloadId> {
         .filter(|other| other.name.is_some() && other.name == signal.name);
     (signal.site.workload.clone())
         .or_else(|| only(same_image.filter_map(|other| other.site.workload.clone())))
-        .or_else(|| only(facts.workloads_in(&BACKING_OFF)).filter(|_| !signal.echo))
+        .or_else(|| {
+            only(facts.workloads_in(&BACKING_OFF)).filter(|_| !signal.echo || !facts.wholesale)
+        })
 }
 
 #[cfg(test)]

@@ -15,11 +15,19 @@ rule! {
         risk: "correcting the reference restarts the workload's pods",
         never: &["substitute another image for a release's digest"],
         steps: &[
-            step("Confirm that the registry lacks it.", "skopeo inspect --raw docker://<image>"),
+            step(
+                "Confirm it from the node, which has the mirror rules. A list of platforms must \
+                 hold the node's.",
+                "<on-node> skopeo inspect --raw --authfile /var/lib/kubelet/config.json \
+                 docker://<image>",
+            )
+            .when("openshift"),
+            PULL.when("!openshift"),
             MIRRORS,
             note(
-                "Mirror the missing image (for a release, mirror it again whole), or correct the \
-                 reference where the workload's owner sets it.",
+                "Mirror the missing image for every platform (for a release, mirror it again \
+                 whole), or correct the reference where the workload's owner sets it. A digest \
+                 mirror serves no tags.",
             ),
         ],
         verify: PULLED,

@@ -7,10 +7,7 @@ pub mod render_failed;
 pub mod rendered_config_missing;
 pub mod unreconcilable;
 
-use crate::{
-    groups::{Group, only},
-    rule::prelude::*,
-};
+use crate::{facts::Speaker, groups::Group, rule::prelude::*};
 
 /// A node's error shows in its daemon's log, its annotations, its pool and the operator.
 fn by_failed_node<'a>(facts: &'a Facts, signs: &[Sign]) -> Vec<Group<'a, String>> {
@@ -18,6 +15,12 @@ fn by_failed_node<'a>(facts: &'a Facts, signs: &[Sign]) -> Vec<Group<'a, String>
         let node = signal.site.node.as_deref().and_then(|node| facts.node(node));
         node.and_then(|node| node.machine_config("state"))
             .is_some_and(|state| state.value == "Done")
+    };
+    // A daemon that has since given another reason has got past this one.
+    let reasons = || facts.signals(Sign::NodeDegraded).filter(|s| s.speaker == Speaker::Output);
+    let outdated = |signal: &&Signal| {
+        reasons().any(|own| own.message == signal.message)
+            && reasons().any(|later| later.site == signal.site && later.message > signal.message)
     };
     let mut suspects = facts.nodes_where(|node| {
         node.machine_config("reason").is_some()
@@ -32,7 +35,10 @@ fn by_failed_node<'a>(facts: &'a Facts, signs: &[Sign]) -> Vec<Group<'a, String>
         only(facts.signals(Sign::NodeManaged).filter_map(|signal| signal.site.node.as_deref()));
     let suspects = managed.or_else(|| only(suspects));
     by_node(
-        signs.iter().flat_map(|sign| facts.signals(*sign)).filter(|signal| !recovered(signal)),
+        signs
+            .iter()
+            .flat_map(|sign| facts.signals(*sign))
+            .filter(|signal| !recovered(signal) && !outdated(signal)),
         [],
         suspects,
     )

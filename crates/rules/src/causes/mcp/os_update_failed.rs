@@ -39,7 +39,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
     let groups = super::by_failed_node(facts, &[Sign::OsUpdateFailed, Sign::OsUpdateRetried]);
     let drafts = groups.iter().map(|group| {
         let summary = format!("{} cannot update its OS{}.", group.called("node"), group.because());
-        let retrying = group.signals.iter().all(|signal| signal.sign == Sign::OsUpdateRetried);
+        let retrying = group.has_only(Sign::OsUpdateRetried);
         let once = group
             .signals
             .iter()

@@ -60,9 +60,8 @@ fn check(facts: &Facts) -> Vec<Draft> {
                 return None;
             }
             let behind = pool.is_some_and(stands_still) || !group.signals.is_empty();
-            let required =
-                group.signals.iter().any(|signal| signal.sign == Sign::RequiredPoolPaused)
-                    || (group.key() == Some("master") && (behind || facts.pace == Pace::Stalled));
+            let required = group.has(Sign::RequiredPoolPaused)
+                || (group.key() == Some("master") && (behind || facts.pace == Pace::Stalled));
             let complaint = behind
                 && !facts.wholesale
                 && facts.pace != Pace::Moving

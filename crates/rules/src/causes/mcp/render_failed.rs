@@ -14,16 +14,20 @@ rule! {
     ]],
     plan: Plan {
         safety: Safety::Manual,
-        risk: "once it renders, the pool's nodes start to drain and reboot",
+        risk: "once it renders, the pool's nodes start to drain and reboot; a deleted object's \
+               settings are reverted on all of them",
         never: &["edit a generated or a rendered config"],
         steps: &[
             step(
-                "Find the newest config that a person made.",
+                "Find the config that the error names, or else the newest that a person made.",
                 "<oc> get machineconfigs,kubeletconfigs,containerruntimeconfigs \
                  --sort-by=.metadata.creationTimestamp",
             ),
-            step("Save it.", "<oc> get machineconfig <name> -o yaml > <name>.yaml"),
-            note("Correct what the error names, or delete the object."),
+            step("Save it.", "<oc> get <kind> <name> -o yaml > <name>.yaml"),
+            note(
+                "Correct it, or delete it. If no MachineConfig matches the pool's selector, mend \
+                 the selector.",
+            ),
         ],
         verify: &[verify("<oc> get machineconfigpool <pool>")],
     },

@@ -21,17 +21,23 @@ rule! {
                 "<on-node> cat /etc/machine-config-daemon/currentconfig > currentconfig.json",
             ),
             step(
-                "If its name is <config>, take out its uid and resourceVersion and create it \
-                 again.",
+                "If its name is <config>, take out its uid, resourceVersion and ownerReferences, \
+                 and create it again.",
                 "<oc> create -f currentconfig.json",
             ),
             step(
                 "If it is not, find the pool's present config.",
                 "<oc> get machineconfigpool <pool>",
             ),
-            note(
-                "Then point the node's currentConfig annotation at that config, and force one \
-                 update with /run/machine-config-daemon-force.",
+            step(
+                "In that case only, point each annotation that names the missing config, \
+                 currentConfig or desiredConfig, at the present one.",
+                "<oc> annotate node <node> --overwrite \
+                 machineconfiguration.openshift.io/currentConfig=<present-config>",
+            ),
+            step(
+                "In that case only, force one update, on one node at a time.",
+                "<on-node> touch /run/machine-config-daemon-force",
             ),
         ],
         verify: &[verify("<oc> get machineconfigpools")],

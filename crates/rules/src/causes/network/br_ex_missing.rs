@@ -32,13 +32,14 @@ rule! {
         ],
         steps: &[
             step(
-                "Confirm that the bridge is missing. Use SSH or the console: oc debug needs the \
-                 pod network.",
+                "Confirm that the bridge is missing. Use SSH or the console: the kubelet, which oc \
+                 debug needs, waits for the bridge.",
                 "<ssh> ovs-vsctl list-br",
             ),
             step(
                 "Read why it was not built.",
-                "<ssh> journalctl -b -u ovs-configuration -n 100 --no-pager",
+                "<ssh> journalctl -b -u ovs-configuration -u nmstate-configuration -u nmstate \
+                 -n 100 --no-pager",
             ),
             step(
                 "Check the uplink's profile: bond, VLAN, interface name, DHCP.",
@@ -46,8 +47,9 @@ rule! {
             ),
             step("Check that it has a default route.", "<ssh> ip route show default"),
             note(
-                "Repair that profile. Have console access, and for a control plane node make \
-                 sure that etcd keeps quorum without it.",
+                "Repair that profile, or the file in /etc/nmstate/openshift where NMState builds \
+                 the bridge. Have console access, and drain the node if it is still Ready. For a \
+                 control plane node, back up etcd and make sure that it keeps quorum without it.",
             ),
             step("Reboot this one node, which builds the bridge.", "<ssh> systemctl reboot"),
         ],
@@ -76,7 +78,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
     let without_network = super::cni_down::nodes(facts);
     let groups = by_node(signals, [], without_network.iter().map(String::as_str));
     let drafts = groups.iter().map(|group| {
-        let unseen = group.signals.iter().all(|signal| signal.sign == Sign::BridgeSetupFailed);
+        let unseen = group.has_only(Sign::BridgeSetupFailed);
         let summary = format!(
             "{} has no br-ex bridge, so OVN-Kubernetes cannot give it a pod network.",
             group.called("node")

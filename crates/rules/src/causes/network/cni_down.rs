@@ -13,25 +13,35 @@ rule! {
     /// This is normal for the first minutes after a reboot. `awaiting 1 nodes` alone is not this,
     /// as any absent node causes it. It is the root only while nothing shows why the plugin fails.
     id: "network.cni-down",
+    general: true,
     reach: Reach::Cluster,
     patience: Patience::Routine(patience::POD),
-    effects: &[PODS_STOPPED_ON_NODE, NODE_OUT, WORKLOAD_SHORT, &[
-        causes("node.pods-cannot-start", Join::NodeOrHidden, "a sandbox needs the plugin"),
-        causes(
-            "node.not-ready",
-            Join::NodeOrHidden,
-            "the kubelet reports NotReady until the plugin is up",
-        ),
-        causes("workload.not-ready", Join::Workload, "its pods need the plugin"),
-        causes(
-            "network.dns-failure",
-            Join::Node,
-            "pods on this node cannot reach the cluster's DNS",
-        ),
-        causes("cert.node-untrusted", Join::NodeOrHidden, "the installer cannot run, so the API server keeps an old CA bundle")
+    effects: &[
+        PODS_STOPPED_ON_NODE,
+        NODE_OUT,
+        WORKLOAD_SHORT,
+        &[
+            causes("node.pods-cannot-start", Join::NodeOrHidden, "a sandbox needs the plugin"),
+            causes(
+                "node.not-ready",
+                Join::NodeOrHidden,
+                "the kubelet reports NotReady until the plugin is up",
+            ),
+            causes("workload.not-ready", Join::Workload, "its pods need the plugin"),
+            causes(
+                "network.dns-failure",
+                Join::Node,
+                "pods on this node cannot reach the cluster's DNS",
+            ),
+            causes(
+                "cert.node-untrusted",
+                Join::NodeOrHidden,
+                "the installer cannot run, so the API server keeps an old CA bundle",
+            )
             .from(Mark::ControlPlane)
             .to(Mark::RevisionHeld),
-    ]],
+        ],
+    ],
     plan: Plan {
         safety: Safety::Manual,
         risk: "restarting the plugin's pod interrupts that node's pod traffic, if it has any",
@@ -128,10 +138,7 @@ fn groups<'a>(facts: &'a Facts) -> Vec<Group<'a, String>> {
     let suspects = not_ready.iter().map(|node| node.name.as_str());
     let mut groups = by_node(signals, failing_plugins(facts).filter_map(node_of), suspects.clone());
     if groups.is_empty() && failing_plugins(facts).next().is_some() {
-        groups.push(Group {
-            key: crate::groups::only(suspects).map(Into::into),
-            signals: Vec::new(),
-        });
+        groups.push(Group { key: only(suspects).map(Into::into), signals: Vec::new() });
     }
     groups
 }
@@ -168,12 +175,8 @@ fn draft(facts: &Facts, group: &Group<String>) -> Draft {
     let mut draft = group
         .node_draft(facts, summary)
         .seen_in(facts, pods.iter().copied())
-        .citing(hung.into_iter().chain(fatal).map(|signal| signal.evidence.clone()))
-        .saying(
-            fatal
-                .and_then(|fatal| fatal.detail.as_ref())
-                .map(|words| format!("Its last words: {words}.")),
-        )
+        .citing(hung.map(|signal| signal.evidence.clone()))
+        .ending_with(fatal)
         .with("pod", pod.map(|pod| &*pod.name))
         .with("namespace", plugin.as_ref().and_then(|plugin| plugin.namespace.as_deref()))
         .flag("ovn", ovn && facts.openshift && !facts.has(Sign::BridgePresent));

@@ -1,4 +1,4 @@
-use crate::{groups::listed, rule::prelude::*};
+use crate::rule::prelude::*;
 
 rule! {
     /// Names do not resolve: the cluster's DNS or its upstream fails, or a record is missing.
@@ -21,34 +21,37 @@ rule! {
         safety: Safety::Manual,
         risk: "none to the cluster; the change is to the record, the resolver or the forwarding \
                rule",
-        never: &["edit the operator's Corefile, or pin names in hosts files"],
+        never: &["edit a Corefile that an operator manages, or pin names in hosts files"],
         steps: &[
-            step("Ask the upstream resolver itself.", "dig @<upstream> <host>"),
             step(
-                "See which resolvers the node uses, and whether the name resolves there.",
-                "<on-node> getent hosts <host>",
-            ),
-            step(
-                "Read what the cluster's DNS says.",
-                "oc -n openshift-dns logs daemonset/dns-default -c dns --tail=40",
+                "Check that the cluster's DNS pods run.",
+                "<oc> -n <dns-pods> get pods -o wide -l <dns-label>",
             )
-            .when("openshift api"),
-            step(
-                "Read what the cluster's DNS says.",
-                "<oc> -n kube-system logs deployment/coredns --tail=40",
-            )
-            .when("!openshift api"),
+            .when("api"),
+            step("Read what they say.", "<oc> -n <dns-pods> logs --prefix --tail=20 -l <dns-label>")
+                .when("api"),
+            step("See which resolvers the node uses.", "<on-node> cat /etc/resolv.conf")
+                .when("!service"),
+            step("Ask the upstream resolver from there.", "<on-node> dig @<upstream> <host>")
+                .when("!service"),
             note(
                 "Repair the record, the resolver or the forwarding rule at the first place where \
-                 it fails.",
+                 it fails. For a loop, point the kubelet's resolvConf at a file that names no \
+                 local resolver.",
             ),
         ],
         verify: &[
-            verify("<on-node> getent hosts <host>"),
+            verify("<on-node> getent hosts <host>").when("!service"),
+            verify("<n> exec <pod> -- getent hosts <host>").when("service"),
             verify("oc get clusteroperators").when("openshift api"),
         ],
     },
-    next: &[step("Shows whether the name resolves on a node.", "<on-node> getent hosts <host>")],
+    next: &[
+        step("Shows whether the name resolves on a node.", "<on-node> getent hosts <host>")
+            .when("!service"),
+        step("Shows the cluster's DNS pods.", "<oc> -n <dns-pods> get pods -o wide -l <dns-label>")
+            .when("service api"),
+    ],
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
@@ -79,6 +82,8 @@ fn check(facts: &Facts) -> Vec<Draft> {
         .suffered_by(&signals)
         .with("host", hosts.first().copied())
         .with("upstream", upstream)
+        // Nodes do not use the cluster's DNS, so only a pod can look a Service up.
+        .flag("service", hosts.first().is_some_and(|host| host.contains(".svc")))
         .with("node", lookups.iter().find_map(|signal| signal.site.node.as_deref()))
         .mark_if(
             upstream.is_some() || hosts.iter().any(|host| host.contains(".apps.")),
@@ -88,11 +93,23 @@ fn check(facts: &Facts) -> Vec<Draft> {
             outside_only
                 && lookups.iter().all(|signal| phones_home(signal) || signal.operator().is_none()),
             "Only an outside service's name fails, as is normal on a disconnected cluster.",
+        )
+        .possible_if(
+            lookups.is_empty()
+                && upstream.is_some()
+                && upstreams.iter().map(|signal| signal.repeats).sum::<u32>() < 2,
+            "Only one failed query is shown.",
         );
     draft.scope.nodes.extend(lookups.iter().filter_map(|signal| signal.site.node.clone()));
     // One application's own name is that application's business.
     let private = outside_only && lookups.iter().all(|signal| signal.site.workload.is_some());
-    vec![draft.standing_if(private || facts.is_calm(), Standing::Echo)]
+    // A workstation's own resolver says nothing of the cluster's.
+    let of_a_client = |signal: &&Signal| {
+        signal.site.node.is_none()
+            && facts.signals(Sign::ApiUnreachable).any(|error| error.message == signal.message)
+    };
+    let draft = draft.standing_if(private || facts.is_calm(), Standing::Echo);
+    vec![draft.standing_if(signals.iter().all(of_a_client), Standing::Unsettled)]
 }
 
 fn is_the_clusters_own(host: &str) -> bool {
@@ -117,4 +134,7 @@ fn needs_a_failed_lookup() {
         "no such record",
     );
     quiet(&RULE, &console(" 192.0.2.9:443: i/o timeout"));
+    let at_home =
+        "Unable to connect to the server: dial tcp: lookup api.c1.a.example: no such host";
+    quiet(&RULE, &output("oc get nodes", at_home));
 }

@@ -1,6 +1,6 @@
 use unstick_model::MemberId;
 
-use crate::{groups::only, rule::prelude::*};
+use crate::rule::prelude::*;
 
 rule! {
     /// A node's clock is wrong, so fresh certificates and tokens look invalid there.
@@ -33,11 +33,16 @@ rule! {
                 "Compare with the other nodes' clocks, to be sure which one is wrong.",
                 "<ssh> date -u",
             ),
+            step("See that chronyd runs, and start it if not.", "<ssh> systemctl status chronyd"),
             step(
-                "See whether it can reach a time source, and restore that first.",
+                "See whether it can reach a time source, and restore that first. On OpenShift \
+                 the sources are set by a MachineConfig.",
                 "<ssh> chronyc sources -v",
             ),
-            step("Correct the clock, one node at a time.", "<ssh> chronyc makestep"),
+            step(
+                "Once a source is selected, correct the clock, one node at a time.",
+                "<ssh> chronyc makestep",
+            ),
         ],
         verify: &[verify("<ssh> chronyc tracking")],
     },

@@ -12,6 +12,7 @@ rule! {
     /// Each node is NotReady for some minutes as it reboots into the update. This is the root only
     /// while nothing shows why the node is down.
     id: "node.not-ready",
+    general: true,
     reach: Reach::Cluster,
     patience: Patience::Routine(patience::NODE),
     effects: &[PODS_STOPPED_ON_NODE, NODE_OUT, &[
@@ -35,13 +36,21 @@ rule! {
             "delete a control plane machine before its etcd member is dealt with",
         ],
         steps: &[
+            step(
+                "See whether a health check is already replacing the machine.",
+                "oc -n openshift-machine-api get machines",
+            )
+            .when("openshift api"),
             note("Look at the machine's console: is it on, has it booted, has it a network?"),
-            step("Read why the kubelet stops.", "<ssh> journalctl -b -u kubelet -n 100 --no-pager"),
+            step(
+                "Read why the kubelet, or the runtime that it needs, stops.",
+                "<ssh> journalctl -b -u kubelet -u crio -u containerd -n 100 --no-pager",
+            ),
             step("Look for failed units.", "<ssh> systemctl --failed"),
             step("See whether the node is waiting for a certificate.", "<oc> get csr").when("api"),
             note(
-                "Mend what these name, or restart the host. A worker that stays down can be \
-                 replaced.",
+                "Mend what these name. Else restart the kubelet, and only then the host. A worker \
+                 that stays down can be replaced.",
             ),
         ],
         verify: &[verify("<oc> get node <node>")],
@@ -74,11 +83,12 @@ fn check(facts: &Facts) -> Vec<Draft> {
 fn draft(facts: &Facts, group: &Group<String>) -> Draft {
     let node = group.key().and_then(|name| facts.node(name));
     let ready = node.and_then(|node| node.condition("Ready"));
-    let exits = group.signals.iter().any(|signal| signal.sign == Sign::KubeletFailing);
+    let exits = group.has(Sign::KubeletFailing);
     let mut draft = group
         .node_draft(facts, String::new())
         .seen(ready.map(|ready| ready.origin.cite()))
         .aged(facts.clock.age(ready.and_then(|ready| ready.since)))
+        .aged(longest_wait_for_it(facts))
         .mark_if(no_worker_is_left(facts), Mark::ServesRoutes);
     draft.summary = format!("{} {}.", group.called("node"), draft.age.in_state("NotReady"));
     // Its pods keep their last status, so any of them may be a budget's missing replica.
@@ -91,6 +101,17 @@ fn draft(facts: &Facts, group: &Group<String>) -> Draft {
         .saying(exits.then(|| format!("Its kubelet exits{}.", group.because())))
         .standing_if(unproven, Standing::Passing)
         .standing_if(group.detail().is_some(), Standing::Lasting)
+}
+
+/// The only node that is out has been so for as long as a pod has been waiting for it.
+fn longest_wait_for_it(facts: &Facts) -> Age {
+    let out = facts.nodes_where(|node| node.is_cordoned() || node.is_ready() == Some(false));
+    // In a moving update the pod may have waited for one node after another.
+    let waits = facts
+        .signals(Sign::CandidateNodeOut)
+        .filter(|_| out.len() == 1 && facts.pace != Pace::Moving);
+    let pods = waits.filter_map(|signal| facts.pod_at(&signal.site));
+    Age::at_least(pods.map(|pod| facts.trouble_age(pod).at_least).max().unwrap_or_default())
 }
 
 fn no_worker_is_left(facts: &Facts) -> bool {

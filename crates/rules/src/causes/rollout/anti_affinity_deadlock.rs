@@ -1,5 +1,8 @@
-use super::{BLOCKS, NEXT, ROLLED_OUT, Refused, STEPS};
-use crate::rule::prelude::*;
+use super::{BLOCKS, NEXT, ROLLED_OUT, STEPS};
+use crate::{
+    refused::{Refused, refused_for},
+    rule::prelude::*,
+};
 
 rule! {
     /// A rollout waits for a node or zone that has none of its own old pods, and there is none.
@@ -12,7 +15,7 @@ rule! {
     effects: &[WORKLOAD_SHORT, BLOCKS],
     plan: Plan {
         safety: Safety::Safe,
-        risk: "one pod of <workload> is down until its successor is ready",
+        risk: "each pod of <workload> in turn is down until its successor is ready",
         never: &["drop the anti-affinity rule, or switch several replicas to Recreate"],
         steps: STEPS,
         verify: ROLLED_OUT,
@@ -21,15 +24,16 @@ rule! {
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
-    let mut refused = super::refused(facts, Sign::AntiAffinity);
+    let mut refused = refused_for(facts, Sign::AntiAffinity);
     refused.extend(super::unexplained(facts, |template| {
         !template.anti_affinity.is_empty() && template.host_ports.is_empty()
     }));
     let drafts = refused.iter().filter(|refused| blocks_itself(facts, refused)).map(|refused| {
         let term = refused.pending.and_then(|pod| pod.spec.anti_affinity.first());
-        let obstacle = "its anti-affinity keeps the new pod away from old ones, an old pod is wherever \
-                 it could go";
-        let mut draft = refused.deadlock(facts, obstacle).citing(term.map(|term| term.cite()));
+        let obstacle = "its anti-affinity keeps the new pod away from old ones, an old pod is \
+                        wherever it could go";
+        let mut draft =
+            super::deadlock(facts, refused, obstacle).citing(term.map(|term| term.cite()));
         draft.safety = (refused.replicas() < 2).then_some(Safety::Confirm);
         draft
     });

@@ -1,7 +1,10 @@
 use unstick_model::{Fact, HostPort, compatible};
 
-use super::{BLOCKS, NEXT, ROLLED_OUT, Refused, STEPS};
-use crate::rule::prelude::*;
+use super::{BLOCKS, NEXT, ROLLED_OUT, STEPS};
+use crate::{
+    refused::{Refused, refused_for},
+    rule::prelude::*,
+};
 
 rule! {
     /// A rollout waits for a host port that its own old pod still holds.
@@ -16,8 +19,8 @@ rule! {
     effects: &[WORKLOAD_SHORT, BLOCKS],
     plan: Plan {
         safety: Safety::Safe,
-        risk: "one pod of <workload> is down until its successor is ready; with one replica, \
-               that is a short outage",
+        risk: "each pod of <workload> in turn is down until its successor is ready; with one \
+               replica, that is a short outage",
         never: &["switch several replicas to Recreate, force-delete a pod, or remove the port"],
         steps: STEPS,
         verify: ROLLED_OUT,
@@ -26,7 +29,7 @@ rule! {
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
-    let mut refused = super::refused(facts, Sign::NoFreePort);
+    let mut refused = refused_for(facts, Sign::NoFreePort);
     refused.extend(super::unexplained(facts, |template| !template.host_ports.is_empty()));
     refused
         .iter()
@@ -58,12 +61,11 @@ pub fn blocks_itself(facts: &Facts, refused: &Refused) -> bool {
 fn draft(facts: &Facts, refused: &Refused) -> Draft {
     let port = wanted_ports(refused).first();
     let needs = port.map_or("a host port".into(), |port| format!("host port {}", port.port));
-    let holds = match refused.group.signals.iter().find_map(|signal| signal.counts) {
+    let holds = match refused.group.counts() {
         Some((_, 1)) => "the old pod holds that port on the only node",
         _ => "old pods hold that port on every node that it can use",
     };
-    let mut draft = refused
-        .deadlock(facts, &format!("its new pod needs {needs}, {holds}"))
+    let mut draft = super::deadlock(facts, refused, &format!("its new pod needs {needs}, {holds}"))
         .citing(port.map(|port| port.cite()));
     if admits_its_own_pods(facts, refused) {
         draft.safety = Some(Safety::Confirm);

@@ -1,8 +1,12 @@
-use unstick_model::Pod;
+use std::collections::BTreeSet;
+
+use unstick_model::{Fact, HostPort, Pod};
 
 use crate::{
-    causes::rollout::{self, Refused, host_port_deadlock},
+    causes::rollout::host_port_deadlock,
     facts::{node_of, workload_of},
+    groups::Group,
+    refused::{Refused, refused_for},
     rule::prelude::*,
 };
 
@@ -26,7 +30,8 @@ rule! {
             step(
                 "Find the pods that declare the port.",
                 "<oc> get pods -A -o \
-                 custom-columns=NS:.metadata.namespace,POD:.metadata.name,NODE:.spec.nodeName,PORTS:.spec.containers[*].ports[*].hostPort \
+                 'custom-columns=NS:.metadata.namespace,POD:.metadata.name,NODE:.spec.nodeName,\
+                 PORTS:.spec.containers[*].ports[*].hostPort' \
                  | grep -w <port>",
             )
             .when("!crowded"),
@@ -51,7 +56,7 @@ rule! {
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
-    let refused = rollout::refused(facts, Sign::NoFreePort);
+    let refused = refused_for(facts, Sign::NoFreePort);
     let conflicts = refused.iter().filter(|refused| {
         !(host_port_deadlock::blocks_itself(facts, refused)
             || refused.is_making_room()
@@ -63,7 +68,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
         facts.workloads_in(&["CrashLoopBackOff", "Error"]),
     );
     let binds = binds.into_iter().filter_map(|group| {
-        let pod = group.signals.iter().find_map(|signal| facts.pod_at(&signal.site));
+        let pod = group.listed_pod(facts);
         if pod.is_some_and(|pod| {
             pod.is_serving() || (pod.whole && value(&pod.spec.host_network) != Some(true))
         }) {
@@ -82,35 +87,46 @@ fn check(facts: &Facts) -> Vec<Draft> {
                 .likely_if(true, "The holder is not shown."),
         )
     });
-    conflicts.map(|refused| unscheduled(facts, refused)).chain(binds).collect()
+    let unheard = unheard(facts);
+    let inferred = unheard.iter().map(|refused| {
+        unscheduled(facts, refused).possible_if(true, "The scheduler's own reason is not shown.")
+    });
+    conflicts.map(|refused| unscheduled(facts, refused)).chain(binds).chain(inferred).collect()
+}
+
+/// Without the scheduler's word: a DaemonSet's pod waits, and another workload runs with its port.
+fn unheard<'a>(facts: &'a Facts) -> Vec<Refused<'a>> {
+    let pods = || facts.snapshot.pods.iter().filter(|pod| !pod.spec.host_ports.is_empty());
+    let waiting =
+        pods().filter(|pod| pod.state() == "Pending" && pod.node.is_none() && !facts.wholesale);
+    let workloads: BTreeSet<_> = waiting.map(workload_of).collect();
+    let silent =
+        workloads.into_iter().filter(|id| id.kind == "DaemonSet" && !facts.was_refused_a_node(id));
+    let refused =
+        silent.map(|id| Refused::new(facts, Group { key: Some(id), signals: Vec::new() }));
+    refused.filter(|refused| holder(facts, refused).is_some()).collect()
+}
+
+/// A pod of another workload that runs with a port which the refused one wants.
+fn holder<'a>(facts: &Facts<'a>, refused: &Refused) -> Option<(&'a Pod, &'a Fact<HostPort>)> {
+    let ports = host_port_deadlock::wanted_ports(refused);
+    let is_foreign =
+        |pod: &&Pod| refused.group.key.as_ref().is_some_and(|id| !workload_of(pod).is(id));
+    let placed = facts.snapshot.pods.iter().filter(|pod| node_of(pod).is_some());
+    placed.filter(is_foreign).find_map(|pod| {
+        let mut held = pod.spec.host_ports.iter();
+        Some((pod, held.find(|held| ports.iter().any(|port| port.clashes_with(held)))?))
+    })
 }
 
 fn unscheduled(facts: &Facts, refused: &Refused) -> Draft {
     let group = &refused.group;
     let ports = host_port_deadlock::wanted_ports(refused);
-    let is_foreign = |pod: &&Pod| group.key.as_ref().is_some_and(|id| !workload_of(pod).is(id));
-    let holder = facts
-        .snapshot
-        .pods
-        .iter()
-        .filter(|pod| node_of(pod).is_some())
-        .filter(is_foreign)
-        .find_map(|pod| {
-            let held = pod
-                .spec
-                .host_ports
-                .iter()
-                .find(|held| ports.iter().any(|port| port.clashes_with(held)))?;
-            Some((pod, held))
-        });
+    let holder = holder(facts, refused);
     let port = holder.map(|(_, port)| port).or(ports.first());
     let needs = port.map_or("a host port".into(), |port| format!("host port {}", port.port));
     let kind = group.key.as_ref().map(|id| id.kind.as_str());
-    let refused_nodes = group
-        .signals
-        .iter()
-        .find_map(|signal| signal.counts)
-        .map_or(1, |(nodes, _)| nodes as usize);
+    let refused_nodes = group.counts().map_or(1, |(nodes, _)| nodes as usize);
     let crowded = holder.is_none()
         && kind != Some("DaemonSet")
         && refused.placed.len() + refused.old.len() >= refused_nodes;
@@ -152,7 +168,7 @@ fn unscheduled(facts: &Facts, refused: &Refused) -> Draft {
 
 #[test]
 fn its_own_old_pod_is_another_matter() {
-    use crate::testing::*;
+    use crate::{causes::rollout, testing::*};
     let stuck =
         |other| rollout::stuck("didn't have free ports for the requested pod ports", "25%", other);
     fires(&RULE, &stuck("proxy-5f6d8c7b9d-k7w2r 1/1 Running"), "shop/gate");

@@ -1,5 +1,6 @@
 use crate::{
-    causes::rollout::{self, anti_affinity_deadlock, host_port_deadlock},
+    causes::rollout::{anti_affinity_deadlock, host_port_deadlock},
+    refused::refused_for,
     rule::prelude::*,
 };
 
@@ -41,25 +42,27 @@ rule! {
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
-    let mut deadlocked = rollout::refused(facts, Sign::NoFreePort);
+    let mut deadlocked = refused_for(facts, Sign::NoFreePort);
     deadlocked.retain(|refused| host_port_deadlock::blocks_itself(facts, refused));
-    let repelled = rollout::refused(facts, Sign::AntiAffinity).into_iter();
+    let repelled = refused_for(facts, Sign::AntiAffinity).into_iter();
     deadlocked
         .extend(repelled.filter(|refused| anti_affinity_deadlock::blocks_itself(facts, refused)));
 
-    let refused = rollout::refused(facts, Sign::Insufficient).into_iter();
+    let refused = refused_for(facts, Sign::Insufficient).into_iter();
     let drafts = refused
         .filter(|refused| deadlocked.iter().all(|other| other.group.key != refused.group.key))
         .map(|refused| {
             let group = &refused.group;
-            let resource = group.detail().unwrap_or("capacity");
+            let room = match group.detail().unwrap_or("capacity") {
+                "pods" => "room for another pod".into(),
+                resource => format!("enough {resource} unrequested"),
+            };
             let summary = format!(
-                "a pod of {} cannot be scheduled: no node that it can use has enough {resource} \
-                 unrequested.",
+                "a pod of {} cannot be scheduled: no node that it can use has {room}.",
                 group.called()
             );
             let draft = group.draft(facts, summary).seen_in(facts, refused.pending);
-            // A node that the update has drained is no fault; the cluster should have room for that.
+            // A node that the update has drained is no fault: there should be room for that.
             let node_is_down = !facts
                 .nodes_where(|node| {
                     node.is_ready() == Some(false)
@@ -81,6 +84,8 @@ fn is_history_once_the_pod_is_scheduled() {
                  {role: master}. preemption: 0/5 nodes are available: 5 Insufficient cpu.",
     );
     fires(&RULE, &refused, "enough memory");
+    let crowded = refused.replace("Insufficient memory", "Too many pods");
+    fires(&RULE, &crowded, "room for another pod");
     quiet(
         &RULE,
         &(refused

@@ -1,8 +1,9 @@
 use unstick_model::{Node, Pod};
 
 use crate::{
-    causes::rollout::{self, Refused, anti_affinity_deadlock},
+    causes::rollout::anti_affinity_deadlock,
     facts::workload_of,
+    refused::{Refused, refused_for},
     rule::prelude::*,
 };
 
@@ -32,13 +33,20 @@ rule! {
             )
             .when("openshift"),
             step(
+                "If it does not, see the cluster's default.",
+                "oc get scheduler cluster -o jsonpath='{.spec.defaultNodeSelector}'",
+            )
+            .when("openshift"),
+            step(
                 "See what the nodes offer.",
                 "<oc> get nodes -o \
-                 custom-columns=NAME:.metadata.name,TAINTS:.spec.taints[*].key,LABELS:.metadata.labels",
+                 'custom-columns=NAME:.metadata.name,TAINTS:.spec.taints[*].key,\
+                 LABELS:.metadata.labels'",
             ),
             note(
                 "Correct the placement where the workload's owner sets it, restore the missing \
-                 label, or add a node that matches.",
+                 label (on the MachineSet too), or add a node that matches. A pod keeps the \
+                 selectors that it was made with, so delete the Pending one afterwards.",
             ),
         ],
         verify: &[verify("<n> get pods -o wide")],
@@ -50,7 +58,7 @@ rule! {
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
-    let excluded = rollout::refused(facts, Sign::NoMatchingNode);
+    let excluded = refused_for(facts, Sign::NoMatchingNode);
     let excluded = excluded.iter().map(|refused| {
         let selector = refused
             .pending
@@ -67,7 +75,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
             .citing(selector.map(|selector| selector.cite()))
             .possible_if(node_is_out, "The node that it needs may be one that is down.")
     });
-    let repelled = rollout::refused(facts, Sign::AntiAffinity);
+    let repelled = refused_for(facts, Sign::AntiAffinity);
     let repelled = repelled.iter().filter(|refused| {
         let shortage =
             facts.signals(Sign::Insufficient).any(|s| s.site.workload == refused.group.key);

@@ -16,9 +16,10 @@ rule! {
         steps: &[
             step("See what is used, and what is allowed.", "<n> describe resourcequota <quota>"),
             note(
-                "With its owner, raise the quota by one pod's requests, or scale down something \
-                 else in the namespace.",
+                "With its owner, raise the quota by what the error lists as requested, or scale \
+                 down something else. The controller's next try can be 17 minutes away.",
             ),
+            note("A rollout with maxSurge 0 and maxUnavailable 1 needs no spare quota."),
         ],
         verify: &[verify("<n> get <kind> <workload>")],
     },

@@ -5,7 +5,6 @@ use unstick_model::Pod;
 use super::REDEPLOY;
 use crate::{
     facts::workload_of,
-    groups::only,
     platform::{self, Duty},
     rule::prelude::*,
 };
@@ -16,6 +15,7 @@ rule! {
     /// The rollout stops at that node, and the update with it. A failed installer that a completed
     /// one follows is history. This is the root only while nothing shows why it fails.
     id: "staticpod.installer-failed",
+    general: true,
     reach: Reach::Cluster,
     patience: Patience::Routine(patience::POD),
     effects: &[&[
@@ -121,11 +121,7 @@ fn draft(facts: &Facts, operator: Option<&str>, failure: &Failure) -> Draft {
         .shown_by(failure.signals.iter().copied().chain(fatal))
         .seen(failed.map(|revision| revision.cite()))
         .seen(pod.map(|(pod, ..)| pod.origin.cite()))
-        .saying(
-            fatal
-                .and_then(|fatal| fatal.detail.as_ref())
-                .map(|words| format!("Its last words: {words}.")),
-        )
+        .ending_with(fatal)
         .with("pod", pod.map(|(pod, ..)| &*pod.name))
         .standing_if(failure.signals.is_empty(), Standing::Echo)
         .standing_if(attempts >= Some(RETRIES), Standing::Lasting);

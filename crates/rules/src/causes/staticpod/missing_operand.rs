@@ -1,5 +1,5 @@
 use super::REDEPLOY;
-use crate::{groups::listed, rule::prelude::*};
+use crate::rule::prelude::*;
 
 rule! {
     /// A static pod's manifest was installed, but the kubelet never started the pod.

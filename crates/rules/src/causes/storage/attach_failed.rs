@@ -51,7 +51,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
         let field = |attachment: &'_ unstick_model::Resource, names: [&str; 2]| {
             names.iter().find_map(|name| attachment.fields.get(*name)).cloned()
         };
-        let pod = group.signals.iter().find_map(|signal| facts.pod_at(&signal.site));
+        let pod = group.listed_pod(facts);
         let attached = facts.snapshot.resources_of("VolumeAttachment").filter(|attachment| {
             field(attachment, ["spec.source.persistentVolumeName", "PV"])
                 .is_some_and(|name| Some(name.as_str()) == volume)
@@ -86,7 +86,11 @@ fn check(facts: &Facts) -> Vec<Draft> {
             .flag("deployment", id.is_some_and(|id| id.kind == "Deployment"))
             .flag("registry", id.is_some_and(|id| id.name == "image-registry"));
         // The node that matters is the one that holds the volume.
-        draft.scope.nodes = holder.into_iter().map(|node| node.value).collect();
+        let user = group
+            .detail()
+            .and_then(|user| facts.snapshot.pods.get(draft.subject.namespace.as_deref(), user));
+        let host = user.and_then(node_of).map(Into::into);
+        draft.scope.nodes = holder.map(|node| node.value).or(host).into_iter().collect();
         draft
     });
     drafts.collect()

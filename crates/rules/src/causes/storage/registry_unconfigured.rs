@@ -9,7 +9,10 @@ rule! {
     id: "storage.registry-unconfigured",
     reach: Reach::Cluster,
     patience: Patience::None,
-    effects: &[WORKLOAD_SHORT, &[causes("workload.not-ready", Join::Workload, "the registry has no storage")]],
+    effects: &[
+        WORKLOAD_SHORT,
+        &[causes("workload.not-ready", Join::Workload, "the registry has no storage")],
+    ],
     plan: Plan {
         safety: Safety::Manual,
         risk: "emptyDir loses every image at a restart, and Removed may delete storage that the \
@@ -33,12 +36,10 @@ rule! {
         ],
         verify: &[verify("oc get clusteroperator image-registry")],
     },
-    next: &[
-        step(
-            "Shows the registry's state and storage.",
-            "oc get configs.imageregistry.operator.openshift.io cluster -o yaml",
-        ),
-    ],
+    next: &[step(
+        "Shows the registry's state and storage.",
+        "oc get configs.imageregistry.operator.openshift.io cluster -o yaml",
+    )],
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {

@@ -39,10 +39,7 @@ rule! {
 fn check(facts: &Facts) -> Vec<Draft> {
     let map =
         |name: &str| facts.snapshot.resources_of("ConfigMap").find(|object| object.name == name);
-    let version =
-        facts.snapshot.cluster_version.as_ref().and_then(|version| words(&version.version));
-    let release = version
-        .and_then(|version| Some(version[..version.match_indices('.').nth(1)?.0].to_owned()));
+    let release = super::release(facts);
     let acknowledged = |key: &str| {
         map("admin-acks")
             .and_then(|acks| acks.fields.get(key))

@@ -34,7 +34,8 @@ rule! {
 
 fn check(facts: &Facts) -> Vec<Draft> {
     let summary = "the manually managed cloud credentials have not been declared ready for it.";
-    super::gate(facts, Sign::CloudCredentialAnnotation, Vec::new(), summary).into_iter().collect()
+    let state = Vec::from_iter(super::forbids_without_reason(facts, "cloud-credential"));
+    super::gate(facts, Sign::CloudCredentialAnnotation, state, summary).into_iter().collect()
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use crate::{groups::listed, rule::prelude::*};
+use crate::rule::prelude::*;
 
 rule! {
     /// kubeadm's own checks refuse the upgrade before anything is changed.
@@ -27,7 +27,7 @@ rule! {
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
-    let signals = facts.any_of(&[Sign::KubeadmRefused]);
+    let signals = facts.not_ended_by(Sign::KubeadmSucceeded, &[Sign::KubeadmRefused]);
     let Some(first) = signals.first() else { return Vec::new() };
     let checks = listed(signals.iter().filter_map(|signal| signal.name.as_deref()));
     let summary = format!(

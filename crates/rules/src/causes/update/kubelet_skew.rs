@@ -1,4 +1,4 @@
-use super::{ACCEPTED, NO_FORCE, REFUSES, STATUS};
+use super::{NO_FORCE, REFUSES};
 use crate::rule::prelude::*;
 
 rule! {
@@ -13,13 +13,18 @@ rule! {
     plan: Plan {
         safety: Safety::Manual,
         risk: "the lagging nodes drain and reboot as they catch up",
-        never: &["delete nodes just to clear the condition", NO_FORCE],
+        never: &[
+            "delete nodes just to clear the condition",
+            "take a kubelet past the API server's version, or update it on an undrained node",
+            NO_FORCE,
+        ],
         steps: &[
             step("See which nodes lag.", "<oc> get nodes -o wide"),
             step(
                 "See whether their pool is paused or degraded.",
                 "oc get machineconfigpools -o \
-                 custom-columns=NAME:.metadata.name,PAUSED:.spec.paused,DEGRADED:.status.degradedMachineCount",
+                 custom-columns=NAME:.metadata.name,PAUSED:.spec.paused,\
+                 DEGRADED:.status.degradedMachineCount",
             )
             .when("openshift"),
             note(
@@ -27,9 +32,16 @@ rule! {
                  own procedure.",
             ),
         ],
-        verify: ACCEPTED,
+        verify: &[
+            verify("oc adm upgrade").when("openshift"),
+            verify("sudo kubeadm upgrade plan").when("!openshift"),
+        ],
     },
-    next: STATUS,
+    next: &[
+        step("Shows whether an update was requested, and why it is refused.", "oc adm upgrade")
+            .when("openshift"),
+        step("Shows each kubelet's version.", "<oc> get nodes").when("!openshift"),
+    ],
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {

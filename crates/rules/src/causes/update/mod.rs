@@ -5,6 +5,7 @@ pub mod cloud_credential_annotation;
 pub mod graph_unreachable;
 pub mod kubeadm_preflight;
 pub mod kubelet_skew;
+pub mod not_upgradeable;
 pub mod operator_incompatible;
 pub mod overrides_set;
 pub mod signature_unverified;
@@ -37,8 +38,16 @@ fn gate(facts: &Facts, sign: Sign, state: Vec<Evidence>, summary: &str) -> Optio
     let reasons_given =
         facts.any_of(&Sign::GATES).into_iter().any(quoted) || facts.has(Sign::Unverified);
     let applies = !is_patch_request(facts) || sign == Sign::OverridesSet;
-    let asked = !refusals.is_empty() || minor_request_waits(facts);
+    let asked =
+        !refusals.is_empty() || facts.rejected_release().is_some() || minor_request_waits(facts);
     let refused = named || (asked && applies && !reasons_given);
+    // No gate is reached while no update is offered.
+    let none_offered = facts.has(Sign::VersionNotInChannel) || facts.has(Sign::GraphUnreachable);
+    let reported = !asked
+        && !none_offered
+        && applies
+        && facts.has(Sign::ReportedRefusal)
+        && !facts.release_is_rolling_out();
     let unseen = facts.snapshot.cluster_version.is_none() && facts.snapshot.operators.is_empty();
     let tense =
         if refused { "the update is refused" } else { "the next minor update will be refused" };
@@ -46,10 +55,23 @@ fn gate(facts: &Facts, sign: Sign, state: Vec<Evidence>, summary: &str) -> Optio
         .likely_if(refused && signals.is_empty(), "The refusal's own reason is not shown.")
         .shown_by(signals)
         .seen(state)
-        .possible_if(unseen && !refused, "Whether one was requested is not shown.")
+        .possible_if((unseen || reported) && !refused, "Whether one was requested is not shown.")
         .with("target", requested(facts));
-    let may_block = refused || (unseen && applies);
+    let may_block = refused || reported || (unseen && applies);
     Some(draft.standing_if(!may_block, Standing::Forecast))
+}
+
+/// The condition of an operator that has only one usual reason to forbid an update.
+fn forbids_without_reason(facts: &Facts, operator: &str) -> Option<Evidence> {
+    let condition = facts.snapshot.operators.named(operator)?.condition_is("Upgradeable", false)?;
+    (condition.message.is_none() && condition.reason.is_none()).then(|| condition.origin.cite())
+}
+
+/// `4.15`, for a cluster at 4.15.2.
+fn release<'a>(facts: &'a Facts) -> Option<&'a str> {
+    let object = facts.snapshot.cluster_version.as_ref()?;
+    let version = words(&object.version).or(words(&object.desired))?;
+    Some(&version[..version.match_indices('.').nth(1)?.0])
 }
 
 fn requested<'a>(facts: &'a Facts) -> Option<&'a str> {
@@ -66,7 +88,7 @@ fn minors(facts: &Facts) -> Option<(u32, u32)> {
         let reported = facts.signals(Sign::ReportedUpdate).next()?;
         return minor(reported.detail.as_deref()?).zip(minor(reported.name.as_deref()?));
     };
-    minor(words(&object.version)?).zip(minor(requested(facts)?))
+    minor(words(&object.version).or(words(&object.desired))?).zip(minor(requested(facts)?))
 }
 
 fn is_patch_request(facts: &Facts) -> bool {
@@ -74,7 +96,12 @@ fn is_patch_request(facts: &Facts) -> bool {
 }
 
 fn minor_request_waits(facts: &Facts) -> bool {
-    facts.pace == Pace::Idle && minors(facts).is_some_and(|(current, wanted)| wanted > current)
+    let accepted =
+        facts.snapshot.cluster_version.as_ref().and_then(|object| words(&object.desired));
+    let passed_over =
+        accepted.zip(requested(facts)).is_some_and(|(accepted, asked)| accepted != asked);
+    (facts.pace == Pace::Idle || (facts.pace == Pace::Unknown && passed_over))
+        && minors(facts).is_some_and(|(current, wanted)| wanted > current)
 }
 
 /// Holds a gate's rule to both of its cases.

@@ -1,5 +1,5 @@
 use super::{ACCEPTED, NO_FORCE, REFUSES, STATUS};
-use crate::{groups::listed, rule::prelude::*};
+use crate::rule::prelude::*;
 
 rule! {
     /// An installed add-on declares that it does not work on the next minor version.
@@ -34,8 +34,18 @@ rule! {
 }
 
 fn check(facts: &Facts) -> Vec<Draft> {
-    let mut names: Vec<_> =
-        facts.signals(Sign::OperatorIncompatible).filter_map(|s| s.name.as_deref()).collect();
+    let release = super::release(facts);
+    let capped: Vec<_> = facts
+        .signals(Sign::SupportsUpTo)
+        .filter(|cap| release.is_some() && cap.detail.as_deref() == release)
+        .collect();
+    let mut state: Vec<_> = capped.iter().map(|cap| cap.evidence.clone()).collect();
+    state.extend(super::forbids_without_reason(facts, "operator-lifecycle-manager"));
+    let mut names: Vec<_> = facts
+        .signals(Sign::OperatorIncompatible)
+        .chain(capped)
+        .filter_map(|s| s.name.as_deref())
+        .collect();
     names.sort_unstable();
     names.dedup();
     let add_ons = if names.is_empty() { "an installed operator".into() } else { listed(&names) };
@@ -43,7 +53,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
     let draft = super::gate(
         facts,
         Sign::OperatorIncompatible,
-        Vec::new(),
+        state,
         &format!("it is not supported by {add_ons}."),
     );
     draft.map(|draft| draft.with("namespace", namespace)).into_iter().collect()
@@ -51,7 +61,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
 
 #[test]
 fn refuses_only_when_asked() {
-    let message = "ClusterServiceVersions blocking cluster upgrade: mq/broker.v2 is incompatible with \
-             OpenShift minor versions greater than 4.15";
+    let message = "ClusterServiceVersions blocking cluster upgrade: mq/broker.v2 is \
+                   incompatible with OpenShift minor versions greater than 4.15";
     super::refuses_only_when_asked(&RULE, message, "mq/broker.v2");
 }

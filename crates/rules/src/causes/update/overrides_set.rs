@@ -1,5 +1,5 @@
 use super::{ACCEPTED, NO_FORCE, REFUSES, STATUS};
-use crate::{groups::listed, rule::prelude::*};
+use crate::rule::prelude::*;
 
 rule! {
     /// A component is marked unmanaged in the ClusterVersion, so an update could not reconcile it.

@@ -29,7 +29,10 @@ rule! {
 
 fn check(facts: &Facts) -> Vec<Draft> {
     let signals = facts.any_of(&[Sign::VersionNotInChannel]);
-    let wanted = facts.has(Sign::RequestUnresolved) || facts.has(Sign::ReportedRefusal);
+    // Whoever pastes this with no other status is asking about it.
+    let alone =
+        facts.pace == Pace::Unknown && facts.snapshot.operators.is_empty() && !facts.wholesale;
+    let wanted = alone || facts.has(Sign::RequestUnresolved) || facts.has(Sign::ReportedRefusal);
     if signals.is_empty() || facts.release_is_rolling_out() || !facts.refusals().is_empty() {
         return Vec::new();
     }
@@ -47,8 +50,9 @@ fn is_a_warning_until_an_update_is_wanted() {
     use crate::testing::*;
     let status = output(
         "oc adm upgrade",
-        "Cluster version is 4.15.2\n\nwarning: Cannot display available updates:\n  Reason: VersionNotFound\n  \
-         Message: Unable to retrieve available updates: currently reconciling cluster version 4.15.2 not found in the \"stable-4.16\" channel",
+        "Cluster version is 4.15.2\n\nwarning: Cannot display available updates:\n  \
+         Reason: VersionNotFound\n  Message: Unable to retrieve available updates: currently \
+         reconciling cluster version 4.15.2 not found in the \"stable-4.16\" channel",
     );
     fires(&RULE, &format!("We cannot upgrade.\n\n{status}"), "stable-4.16");
     plays(&RULE, unstick_model::Role::Warning, &status);

@@ -13,6 +13,7 @@ rule! {
     /// name nothing deeper. Old restarts of a ready pod, and a lost leader election while API
     /// servers roll, are not this.
     id: "workload.crash-loop",
+    general: true,
     reach: Reach::Workload,
     patience: Patience::Unusual(patience::POD),
     effects: &[WORKLOAD_SHORT, WORKLOAD_DOWN, &[
@@ -77,12 +78,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
             .draft(facts, format!("a container of {} keeps exiting{times}.", group.called()))
             .seen_in(facts, pods.iter().copied())
             .with("pod", pods.first().map(|pod| &*pod.name))
-            .citing(fatal.map(|fatal| fatal.evidence.clone()))
-            .saying(
-                fatal
-                    .and_then(|fatal| fatal.detail.as_ref())
-                    .map(|words| format!("Its last words: {words}.")),
-            )
+            .ending_with(fatal)
             .flag("fatal", fatal.is_some())
             .mark_if(operand == Some(Duty::Operand("kube-apiserver")), Mark::ControlPlane)
             .mark_if(serves_api || lost_lease || timed_out, Mark::NeedsEtcd)

@@ -8,8 +8,8 @@ use crate::{
 rule! {
     /// The kernel keeps killing a container that outgrows its memory limit, or the node's memory.
     ///
-    /// Exit code 137 with reason `Error` is a failed liveness probe instead, and one old kill in a
-    /// pod that is ready is history.
+    /// Exit code 137 with reason `Error` is another kill, such as a failed probe's, and one old
+    /// kill in a pod that is ready is history.
     id: "workload.oom-killed",
     reach: Reach::Workload,
     patience: Patience::Unusual(patience::POD),
@@ -21,7 +21,8 @@ rule! {
         never: &["remove limits at large, or delete data to get a start"],
         steps: &[
             step(
-                "See the limit.",
+                "See the limit. With none, the node ran out: give it memory, or the pod a higher \
+                 request.",
                 "<n> get pod <pod> -o jsonpath='{.spec.containers[*].resources}'",
             ),
             step("Check that the node has room.", "<adm> top node <node>"),

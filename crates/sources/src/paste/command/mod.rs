@@ -1,16 +1,17 @@
 //! What the command above some output says about it.
 
-pub mod kinds;
 mod prompt;
 mod words;
 
 pub use prompt::{Typed, introduced, typed};
 use unstick_model::{About, Client};
 
-use self::{
-    kinds::{is_name, is_namespaced, kind_or_word, only_name},
-    prompt::{HOST_TOOLS, KUBECTL, OC},
+use self::prompt::{HOST_TOOLS, KUBECTL, OC, program_of};
+use super::text::{
+    look::{is_name, is_node_name},
+    squeeze,
 };
+use crate::kinds::{is_namespaced, kind_or_word, only_name};
 
 /// The client's flags that take the next word as their value, beside those that are read.
 const VALUE_FLAGS: &[&str] = &[
@@ -36,6 +37,25 @@ const VALUE_FLAGS: &[&str] = &[
     "--role",
     "--to-namespace",
     "--types",
+];
+/// The ports, paths, units and tools of a node.
+const CLUSTER_MARKS: &[&str] = &[
+    ":10250",
+    ":2379",
+    ":2380",
+    ":6443",
+    ":22623",
+    "br-ex",
+    "containerd",
+    "core@",
+    "crictl",
+    "crio",
+    "etcd",
+    "kube",
+    "machine-config",
+    "openshift",
+    "ovs-",
+    "rpm-ostree",
 ];
 /// Filters that let every line through.
 const HARMLESS_FILTERS: &[&str] = &["cat", "column", "less", "more", "sort", "tee"];
@@ -77,6 +97,8 @@ pub struct Command {
     pub selected: bool,
     /// A pipe may have dropped lines.
     pub filtered: bool,
+    /// It is a client's, ran on a node, or names something that only a cluster has.
+    pub is_about_cluster: bool,
 }
 
 pub fn is_command(line: &str) -> bool {
@@ -92,7 +114,11 @@ impl Command {
         if on_node && command.client.is_none() && command.node.is_none() {
             command.node = typed.host.filter(|host| *host != "localhost").map(Into::into);
         }
-        command.text = Some(super::text::squeeze(typed.command)).filter(|text| !text.is_empty());
+        command.is_about_cluster = command.client.is_some()
+            || typed.user == Some("core")
+            || command.node.as_deref().is_some_and(is_node_name)
+            || CLUSTER_MARKS.iter().any(|mark| typed.command.contains(mark));
+        command.text = Some(squeeze(typed.command)).filter(|text| !text.is_empty());
         command
     }
 
@@ -146,13 +172,11 @@ impl Command {
     }
 
     fn read_call(&mut self, words: &[String], depth: usize) {
-        let program =
-            |word: &String| word.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
         let is_tool = |name: &str| name == "ssh" || OC.contains(&name) || KUBECTL.contains(&name);
-        let Some(at) = words.iter().take(6).position(|word| is_tool(&program(word))) else {
-            return;
-        };
-        match program(&words[at]).as_str() {
+        // `KUBECONFIG=/etc/kc` names a file.
+        let calls_tool = |word: &String| !word.contains('=') && is_tool(program_of(word));
+        let Some(at) = words.iter().take(6).position(calls_tool) else { return };
+        match program_of(&words[at]) {
             "ssh" => self.read_ssh(&words[at + 1..], depth),
             name => {
                 self.client = Some(if OC.contains(&name) { Client::Oc } else { Client::Kubectl });
@@ -290,6 +314,9 @@ impl Command {
         } else {
             self.filtered |= !HARMLESS_FILTERS.contains(&program.as_str());
         }
+        if program == "wc" || program == "grep" && arguments.iter().any(|word| word == "-c") {
+            (self.output, self.query) = (None, None);
+        }
         let script = arguments.last().filter(|_| program == "awk" && self.verb == Verb::Get);
         if let Some((_, fields)) = script.and_then(|script| script.split_once("print ")) {
             let number =
@@ -313,6 +340,7 @@ mod tests {
         for (line, expected) in [
             ("$ oc -n shop get deploy/web -oyaml", "Deployment shop web - -"),
             ("k logs --tail 5 web-0 -p -c app --namespace=shop", "Pod shop web-0 app -"),
+            ("$ KUBECONFIG=/etc/kc oc get node w1", "Node - w1 - w1"),
             ("# oc debug node/w1 -- chroot /host crictl ps", "Node - w1 - w1"),
             ("$ ssh -i key core@w1 'sudo journalctl -u kubelet'", "- - - - w1"),
             ("$ ssh jump oc get co dns", "ClusterOperator - dns - -"),

@@ -166,7 +166,7 @@ fn login(prompt: &str) -> Option<(&str, &str)> {
     (decorated && short && !user.is_empty() && !host.is_empty()).then_some((user, host))
 }
 
-fn program_of(word: &str) -> &str {
+pub fn program_of(word: &str) -> &str {
     word.rsplit(['/', '\\']).next().unwrap_or(word)
 }
 

@@ -7,10 +7,7 @@ mod workload;
 use unstick_model::{About, Fact, Meta, Moment, Origin, Owner, Text, keeps_annotation};
 
 use super::{
-    command::{
-        Verb,
-        kinds::{is_name, is_namespaced},
-    },
+    command::Verb,
     facts,
     fragment::{
         self,
@@ -18,8 +15,13 @@ use super::{
     },
     net,
     reader::Reader,
-    text::{Row, look, squeeze, stamp::spelled_date},
+    text::{
+        Row,
+        look::{self, is_name},
+        squeeze,
+    },
 };
+use crate::{kinds::is_namespaced, stamp::spelled_date};
 
 /// Keys that start a `describe` with no command above it, if another key follows.
 const OPENING_KEYS: &[&str] = &[
@@ -96,7 +98,7 @@ pub fn read(reader: &mut Reader, rows: &[Row]) -> Option<usize> {
 fn starts_description(reader: &Reader, rows: &[Row]) -> bool {
     let body = rows[0].body();
     let Some((key, value)) = look::split_key(body) else { return false };
-    if look::opens_like_a_message(body) || look::starts_statement(body) {
+    if look::opens_like_a_message(body) || look::starts_statement(body) || look::is_heading(body) {
         return false;
     }
     let was_asked = reader.command.verb == Verb::Describe || reader.describing;
@@ -221,7 +223,9 @@ fn identify(reader: &mut Reader, entries: &[Entry]) {
             namespace.filter(|name| is_name(name)).map(Into::into).or(about.namespace);
     }
     about.namespace = about.namespace.filter(|_| about.kind.as_deref().is_none_or(is_namespaced));
-    about.node = about.name.clone().filter(|_| about.kind.as_deref() == Some("Node"));
+    // `rpm-ostree status` and `systemctl status` print keys too.
+    let host = reader.command.about().node.filter(|_| about.kind.is_none());
+    about.node = about.name.clone().filter(|_| about.kind.as_deref() == Some("Node")).or(host);
     reader.subject = about;
 }
 

@@ -3,14 +3,15 @@
 use unstick_model::{Csr, Meta, Node, Taint, quantity::parse_milli};
 
 use super::{Describer, Field};
-use crate::paste::{
-    facts::{self, flag},
-    reader::Reader,
+use crate::{
+    objects::flag,
+    paste::{facts, reader::Reader},
 };
 
 #[derive(Default)]
 pub struct Described {
     node: Node,
+    roles: String,
     in_allocatable: bool,
     shows_labels: bool,
 }
@@ -19,12 +20,7 @@ impl Describer for Described {
     fn take(&mut self, field: &Field) -> bool {
         let node = &mut self.node;
         match field.key {
-            "Roles" => {
-                let roles = field.value.split(',').filter(|role| !role.is_empty());
-                node.meta.labels.extend(
-                    roles.map(|role| (format!("node-role.kubernetes.io/{role}"), String::new())),
-                );
-            }
+            "Roles" => self.roles = field.value.into(),
             "Labels" => {
                 self.shows_labels = true;
                 return false;
@@ -52,14 +48,12 @@ impl Describer for Described {
     }
 
     fn finish(self: Box<Self>, mut meta: Meta, reader: &mut Reader) {
-        let Self { mut node, shows_labels, .. } = *self;
+        let Self { mut node, roles, shows_labels, .. } = *self;
         // Every node has this label, so a list that was cut short most likely lacks it.
         node.all_labels = shows_labels
             && !reader.command.filtered
             && meta.labels.contains_key("kubernetes.io/os");
-        for (role, _) in std::mem::take(&mut node.meta.labels) {
-            meta.labels.entry(role).or_default();
-        }
+        facts::add_roles(&mut meta, &roles);
         reader.snapshot.nodes.add(Node { meta, ..node });
     }
 }

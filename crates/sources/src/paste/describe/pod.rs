@@ -6,10 +6,10 @@ use unstick_model::{
 };
 
 use super::{Describer, Field};
-use crate::paste::{
-    facts::{self, flag},
-    reader::Reader,
-    text::stamp::spelled_date,
+use crate::{
+    objects::flag,
+    paste::{facts, reader::Reader},
+    stamp::spelled_date,
 };
 
 /// The part of the description that the last heading opened.
@@ -57,13 +57,12 @@ impl Described {
                 self.pod.node =
                     field.value.split('/').next().filter(|n| !n.is_empty()).map(Into::into)
             }
-            "IP" => self.pod.ip = field.first_word().map(Into::into).or(self.pod.ip.take()),
+            "IP" | "Service Account" => {}
             "Status" => self.take_status(field),
             "Reason" if self.part == Part::Pod && self.pod.status.is_some() => {
                 self.reason = field.text()
             }
             "Message" if self.part == Part::Pod => self.pod.meta.notes.0.extend(field.text()),
-            "Service Account" => spec.service_account = field.first_word().map(Into::into),
             "Termination Grace Period" => {
                 spec.grace_seconds = parse_age(field.value).map(|age| age.as_secs())
             }
@@ -102,16 +101,13 @@ impl Described {
             "Requests" => self.part = Part::Requests,
             "Reason" if is_last => self.container().last_reason = field.text(),
             "Message" if is_last => self.container().last_message = field.text(),
-            "Exit Code" if is_last => self.container().last_exit_code = field.number(),
+            "Exit Code" if is_last => {}
             "Reason" if in_state => self.container().reason = field.text(),
             "Message" if in_state => self.container().message = field.text(),
             "Exit Code" => self.container().exit_code = field.number(),
             "Started" | "Finished" => {
                 let time = spelled_date(field.value).filter(|time| time.as_second() > 0);
                 self.latest = self.latest.max(time);
-                if is_last && field.key == "Finished" {
-                    self.pod.last_restart = time.map(Moment::At);
-                }
             }
             "Image" => self.container().image = field.first_word().map(Into::into),
             "Ready" => self.container().ready = flag(field.value),
@@ -172,9 +168,6 @@ impl Describer for Described {
             main().filter_map(|container| container.restarts).reduce(u32::saturating_add);
         let known = reader.snapshot.pods.get(meta.namespace.as_deref(), &meta.name);
         pod.restarts = restarts.max(known.and_then(|known| known.restarts));
-        if known.is_some_and(|known| known.last_restart.is_some()) {
-            pod.last_restart = None;
-        }
         if pod.state() != "Terminating" {
             pod.status = reason.or(trouble).or(pod.status);
         }

@@ -62,7 +62,7 @@ impl Describer for Described {
 
     fn finish(self: Box<Self>, meta: Meta, reader: &mut Reader) {
         let workload = Workload { meta, template: self.template.into_template(), ..self.workload };
-        if let Some(store) = facts::workloads(&mut reader.snapshot, &self.kind) {
+        if let Some(store) = reader.snapshot.workloads_mut(&self.kind) {
             store.add(workload);
         }
     }

@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use unstick_model::keeps_annotation;
+use unstick_model::{ROLE_LABEL, keeps_annotation};
 
 use super::{outline::Entry, schema::Schema};
 use crate::tree::{Node, Value};
@@ -164,7 +164,7 @@ impl<'a> Builder<'a> {
     fn enter_open_map(&mut self, floor: usize, entry: &Entry) -> Option<usize> {
         let map = match entry.key.as_str() {
             key if keeps_annotation(key) => "annotations",
-            key if key.starts_with("node-role.kubernetes.io/") => "labels",
+            key if key.starts_with(ROLE_LABEL) => "labels",
             _ if self.open.len() == 1 && entry.value.is_some() => "data",
             _ => return None,
         };

@@ -6,7 +6,11 @@ use unstick_model::{About, Meta, Snapshot, Text};
 
 use crate::{
     objects::{self, Hint},
-    paste::{command::kinds::is_name, facts, net, reader::Reader, text::squeeze},
+    paste::{
+        facts, net,
+        reader::Reader,
+        text::{look::is_name, squeeze},
+    },
     tree::{Node, Source, Value},
 };
 
@@ -60,7 +64,7 @@ pub fn deliver(
         reader.command.kinds.clone().iter().for_each(|kind| reader.saw_whole_list(kind));
     }
     reader.recognised |= found.recognised > 0;
-    for (text, about, is_note) in leftovers {
+    for Leftover { text, about, is_note } in leftovers {
         if !(is_note && add_note(&mut reader.snapshot, &about, &text)) {
             net::output(reader, text, about);
         }
@@ -81,8 +85,14 @@ struct Leftovers<'a> {
     typed: bool,
     source: Source<'a>,
     recognises: fn(&str) -> bool,
-    /// Each with whether it is the message of a condition that was not shown whole.
-    found: Vec<(Text, About, bool)>,
+    found: Vec<Leftover>,
+}
+
+struct Leftover {
+    text: Text,
+    about: About,
+    /// It is the message of a condition that was not shown whole.
+    is_note: bool,
 }
 
 impl Leftovers<'_> {
@@ -103,7 +113,7 @@ impl Leftovers<'_> {
                         let before = self.found.len();
                         self.search(child, name, about);
                         if let Some(message) = self.found.get_mut(before) {
-                            message.2 |= is_partial_condition && self.typed;
+                            message.is_note |= is_partial_condition && self.typed;
                         }
                     }
                 }
@@ -121,11 +131,8 @@ impl Leftovers<'_> {
         }
         let line =
             if is_message || key.is_empty() { words.into() } else { format!("{key}: {words}") };
-        self.found.push((
-            Text::new(squeeze(&line), self.source.origin(node)),
-            about.clone(),
-            false,
-        ));
+        let text = Text::new(squeeze(&line), self.source.origin(node));
+        self.found.push(Leftover { text, about: about.clone(), is_note: false });
     }
 }
 
@@ -169,9 +176,9 @@ fn placed_words(facts: &Snapshot) -> BTreeSet<&str> {
         .chain(revisions.flat_map(|node| &node.errors))
         .chain(facts.etcd.endpoints.iter().flat_map(|endpoint| &endpoint.errors))
         .chain(facts.events.iter().map(|event| &event.message));
-    let kinds = facts.events.iter().map(|event| event.reason.as_str());
+    let reasons = facts.events.iter().map(|event| event.reason.as_str());
     let taints = facts.nodes.iter().flat_map(|node| &node.taints).map(|taint| taint.key.as_str());
-    texts.map(|text| text.as_str()).chain(kinds).chain(taints).collect()
+    texts.map(|text| text.as_str()).chain(reasons).chain(taints).collect()
 }
 
 fn texts_of(meta: &Meta) -> impl Iterator<Item = &Text> {

@@ -11,8 +11,9 @@ use crate::{
     paste::{
         net,
         reader::Reader,
-        text::{Row, look, stamp::stamp},
+        text::{Row, look},
     },
+    stamp::stamp,
     tree::{Node, Source, Value, json},
 };
 
@@ -126,6 +127,9 @@ pub fn pieces_at(path: &[String], node: &Node, source: Source) -> Vec<Piece> {
     let mut pieces = path_to(path, &source.origin(node));
     if let (Some((last, _)), Value::Scalar(_) | Value::Null) = (pieces.last_mut(), &node.value) {
         last.value = Some(node.as_str().unwrap_or_default().into());
+    }
+    if let (Some((last, _)), Value::Map(entries)) = (pieces.last_mut(), &node.value) {
+        last.value = entries.is_empty().then(|| "{}".into());
     }
     // A lone map from a list is one of its items.
     let is_item = path.last().is_some_and(|key| key == "conditions" || key.ends_with("Statuses"));

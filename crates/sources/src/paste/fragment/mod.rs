@@ -6,6 +6,7 @@ mod json;
 pub mod outline;
 mod query;
 mod schema;
+mod template;
 mod values;
 
 use std::collections::BTreeSet;
@@ -21,15 +22,16 @@ use self::{
     schema::Schema,
 };
 use super::{
-    command::{
-        Verb,
-        kinds::{is_name, only_name},
-    },
+    command::Verb,
     reader::Reader,
-    text::{Row, look},
+    text::{
+        Row,
+        look::{self, is_name},
+    },
 };
 use crate::{
     Error,
+    kinds::only_name,
     tree::{Node, Source, yaml},
 };
 
@@ -122,10 +124,11 @@ fn is_surely_whole(reader: &Reader, document: &Node) -> bool {
 
 /// The object that the command printed. Output of `logs` or `exec` is not the pod that it names.
 fn subject(reader: &Reader) -> About {
-    let is_assumed = reader.command.text.is_none() && !reader.describing;
+    let is_log = reader.subject.kind.as_deref() == Some("Pod");
+    let is_assumed = reader.command.text.is_none() && !reader.describing && !is_log;
     match is_assumed || matches!(reader.command.verb, Verb::Get | Verb::Describe) {
         true => reader.subject.clone(),
-        false => About::default(),
+        false => About { node: reader.command.about().node, ..About::default() },
     }
 }
 

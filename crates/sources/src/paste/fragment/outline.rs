@@ -1,11 +1,11 @@
 //! Reads `key: value` lines, of YAML or of `describe`, that a strict parser would refuse: cut,
 //! grepped, wrapped, or with their indentation lost.
 
-use std::ops::Range;
+use std::{ops::Range, str::Chars};
 
 use crate::paste::{
     table::is_placeholder,
-    text::{Row, extend_message, look, message_of},
+    text::{Row, extend_message, gap_within, look, message_of, squeeze},
 };
 
 /// Keys that end a message whatever the indentation says.
@@ -93,7 +93,7 @@ impl Entry {
 pub fn parse(rows: &[Row], style: Style) -> Outline {
     let mut outline = Outline::default();
     let (mut after_gap, mut opened) = (false, false);
-    while let Some(gap) = rows[outline.used..].iter().take(3).position(|row| !row.is_blank()) {
+    while let Some(gap) = gap_within(&rows[outline.used..], 2) {
         let at = outline.used + gap;
         let body = rows[at].body();
         if look::is_elision(body) {
@@ -158,6 +158,12 @@ fn entry(rows: &[Row], at: usize, style: Style, after_blank: bool) -> Option<Ent
         }
         None => return None,
     };
+    // Ansible quotes a command's output, which has readers of its own.
+    let starts_output =
+        |next: &Row| next.body().starts_with(['{', '[']) || look::starts_block(next.body());
+    if key == "stdout" && first.starts_with('|') && rows.get(at + 1).is_some_and(starts_output) {
+        return None;
+    }
     let is_foreign = match style {
         Style::Yaml => {
             key.contains(' ')
@@ -187,7 +193,7 @@ pub fn is_title(key: &str) -> bool {
 /// How many rows after the first `belongs` accepts. Blank rows count only if more follows.
 fn further(rows: &[Row], mut belongs: impl FnMut(&Row, &Row) -> bool) -> usize {
     let mut last = 0;
-    while let Some(gap) = rows[last + 1..].iter().take(3).position(|row| !row.is_blank()) {
+    while let Some(gap) = gap_within(&rows[last + 1..], 2) {
         let next = &rows[last + 1 + gap];
         if look::is_elision(next.body()) || !belongs(&rows[last + gap], next) {
             break;
@@ -305,11 +311,20 @@ fn unquoted(first: &str, further: &[Row]) -> String {
         '\\' => chars.next().map(|c| match c {
             'n' => '\n',
             't' => '\t',
+            'u' => code_point(&mut chars).unwrap_or('u'),
             c => c,
         }),
         c => Some(c),
     });
     unescaped.collect()
+}
+
+/// Takes the four digits after `\u`, which is how Go's JSON writes `<`, `>` and `&`.
+fn code_point(chars: &mut Chars) -> Option<char> {
+    let (digits, rest) = chars.as_str().split_at_checked(4)?;
+    let meant = char::from_u32(u32::from_str_radix(digits, 16).ok()?)?;
+    *chars = rest.chars();
+    Some(meant)
 }
 
 fn described_value(key: &str, first: &str, rows: &[Row]) -> (Option<String>, usize) {
@@ -338,7 +353,7 @@ fn described_value(key: &str, first: &str, rows: &[Row]) -> (Option<String>, usi
             !hangs && (last.is_blank() || look::is_personal(body) || look::is_heading(body));
         !is_field(row) && !is_prose && (is_message || !look::starts_block(body))
     });
-    let mut words = crate::paste::text::squeeze(first);
+    let mut words = squeeze(first);
     for row in rows[1..=more].iter().filter(|row| !row.is_blank()) {
         match is_annotation
             || key == "Message"

@@ -1,8 +1,15 @@
 //! Which fields a `jq` program, a JSONPath, a template or custom columns print.
 
+use super::template::Template;
 use crate::paste::command::Command;
 
 pub type Path = Vec<String>;
+
+/// Functions of `jq` that print a value, or a part of it.
+const REWORDING: [&str; 6] = ["gsub", "join", "split", "sub", "tojson", "tostring"];
+/// Calls that drop or reorder parts of a value, and leave the rest where it was.
+const SIFTING: [&str; 5] = ["del(", "map(select(", "select(", "sort_by(", "with_entries(select("];
+const COMPUTED: &str = "computed";
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Query {
@@ -12,8 +19,15 @@ pub struct Query {
     pub fields: Vec<(Option<String>, Path)>,
     /// The `type` and the `status` by which conditions were selected.
     pub selected: Vec<(&'static str, String)>,
-    /// Of custom columns, the `type` of the condition that each is from.
+    /// For each field, the `type` of the condition that it is from.
     pub column_types: Vec<Option<String>>,
+    pub template: Template,
+    /// What is printed in place of a value that is unset.
+    pub defaults: Vec<String>,
+    /// Only the keys of the map at `base` are printed.
+    pub keys: bool,
+    /// Each field is printed on a row of its own, as by `jq '.a, .b'`.
+    pub stacked: bool,
 }
 
 impl Query {
@@ -23,10 +37,20 @@ impl Query {
         let mut query = Self { selected: selections(program), ..Self::default() };
         match template {
             Some(("custom-columns", columns)) => query.read_columns(columns),
-            Some((_, template)) => query.read_template(template),
+            Some((_, template)) => query.read_template(template)?,
             None => query.read_jq(program),
         }
-        if let [(None, only)] = &mut query.fields[..] {
+        let is_inexact = ["| not", "|not", "length", "all(", "[].type"]
+            .iter()
+            .any(|word| program.contains(word));
+        if is_inexact || !program.contains("conditions") {
+            query.selected.clear();
+        }
+        let names_selected =
+            |path: &Path| query.selected.len() == 2 && *path == ["metadata", "name"];
+        if let [(None, only)] = &mut query.fields[..]
+            && !(query.template.has_marks() || names_selected(only))
+        {
             query.base.append(only);
             query.fields.clear();
         }
@@ -42,53 +66,141 @@ impl Query {
     fn read_columns(&mut self, columns: &str) {
         for (label, path) in columns.split(',').filter_map(|column| column.split_once(':')) {
             let path = format!(".{}", path.trim_start_matches(['{', '.']));
-            self.fields.push((Some(label.into()), read_path(&path).0));
-            let mut types = selections(&path).into_iter().filter(|(key, _)| *key == "type");
-            self.column_types.push(types.next().map(|(_, kind)| kind));
+            self.add_field(Some(label.into()), read_path(&path).0, &path);
         }
     }
 
-    fn read_template(&mut self, template: &str) {
-        for action in template.split('{').filter_map(|action| action.split('}').next()) {
-            match action.trim().strip_prefix("range ") {
-                Some(path) if self.fields.is_empty() => self.base.extend(read_path(path.trim()).0),
-                None if action.trim().starts_with('.') => {
-                    self.fields.push((None, read_path(action.trim()).0));
+    /// `source` is the part of the program that prints the field.
+    fn add_field(&mut self, label: Option<String>, path: Path, source: &str) {
+        let mut types = selections(source).into_iter().filter(|(key, _)| *key == "type");
+        self.column_types.push(types.next().map(|(_, kind)| kind));
+        self.fields.push((label, path));
+    }
+
+    /// `None` if it prints what cannot be told from its text.
+    fn read_template(&mut self, template: &str) -> Option<()> {
+        // Of each open range: its path, its first field, and where the text before that starts.
+        let mut ranges: Vec<(Path, usize, usize)> = Vec::new();
+        let mut parts = template.split('{');
+        self.template.push_text(parts.next()?);
+        for part in parts.filter(|part| !part.is_empty()) {
+            let (action, text) = part.split_once('}')?;
+            let action = action.trim_matches([' ', '-']).trim_start_matches(['$', '@']);
+            if let Some(path) = action.strip_prefix("range ") {
+                let mut path = read_path(path.trim()).0;
+                if self.fields.is_empty() {
+                    self.base.append(&mut path);
                 }
-                _ => {}
+                ranges.push((path, self.fields.len(), self.template.texts.last()?.len()));
+            } else if action == "end" {
+                let (_, first, start) = ranges.pop().unwrap_or_default();
+                let texts = &self.template.texts;
+                let between = format!("{}{}", texts.last()?, &texts[first][start..]);
+                self.template.again.get_or_insert((first, between));
+            } else if action.starts_with(['"', '\'']) {
+                self.template.push_text(action.get(1..action.len() - 1)?);
+            } else if action.starts_with(".items[*]") && !self.fields.is_empty() {
+                return None;
+            } else if action.starts_with('.') || action.starts_with("index .") {
+                let (own, key) = read_path(action.trim_start_matches("index "));
+                let mut path: Path = ranges.iter().flat_map(|range| range.0.clone()).collect();
+                path.extend(own.into_iter().chain(key.split('"').nth(1).map(Into::into)));
+                self.add_field(None, path, action);
+                self.template.push_field();
+                self.template.again = None;
+            } else if !action.starts_with("if ") {
+                return None;
             }
+            self.template.push_text(text.trim_start_matches('}'));
         }
+        Some(())
     }
 
     fn read_jq(&mut self, program: &str) {
         let mut rest = program;
         let mut nested = false;
-        while let Some(at) = rest.find(['.', '{', '[', '"', 's']) {
+        while let Some(at) = rest.find(|c: char| ".{[\"".contains(c) || c.is_ascii_lowercase()) {
             let (before, here) = rest.split_at(at);
             rest = &here[1..];
-            if let Some(condition) = here.strip_prefix("select(") {
-                rest = after_parenthesis(condition);
+            if let Some(after) = after_sifting(here) {
+                rest = after;
             } else if here.starts_with('.') {
-                let (path, after) = read_path(here);
-                let is_stage = !nested && after.trim_start().starts_with('|');
+                let (mut path, mut after) = read_path(here);
                 let consumed = &program[..program.len() - here.len()];
-                let label = before.trim_end().ends_with(':').then(|| label_before(consumed));
-                match is_stage {
-                    true => self.base.extend(path),
-                    false => self.fields.push((label, path)),
+                let label = before
+                    .trim_end_matches([' ', '('])
+                    .ends_with(':')
+                    .then(|| label_before(consumed));
+                if !nested && after.trim_start().starts_with('|') {
+                    self.base.extend(path);
+                } else {
+                    if before.trim_end().ends_with('(') {
+                        after = follow_pipes(&mut path, after);
+                    }
+                    self.add_field(label, path, &here[..here.len() - after.len()]);
                 }
                 rest = after;
             } else {
-                nested |= !here.starts_with('s');
+                nested |= !here.starts_with(char::is_lowercase);
             }
         }
+        let last = program.rsplit('|').next().unwrap_or_default().trim();
+        let is_function = ["not", "length", "has", "type", "test", "contains", "any", "all"]
+            .contains(&last.split('(').next().unwrap_or(last));
+        let is_comparison = last.starts_with('.') && last.contains(['=', '<', '>']) && !nested;
+        let is_outermost = last.matches('(').count() == last.matches(')').count();
+        if is_outermost && (is_function || is_comparison) {
+            (self.base, self.fields) = (vec![COMPUTED.into()], Vec::new());
+        }
+        self.stacked = !nested;
+        self.keys = last.starts_with("keys") && self.fields.is_empty();
+        let defaults = program.split("//").skip(1).filter_map(|d| d.trim().strip_prefix('"'));
+        self.defaults = defaults.filter_map(|rest| Some(rest.split_once('"')?.0.into())).collect();
+        self.template = interpolated(program)
+            .filter(|t| t.texts.len() == self.fields.len() + 1)
+            .unwrap_or_default();
     }
+}
+
+/// Extends `path` over `| select(…) | .key`. What a function computes has no place in the object.
+fn follow_pipes<'a>(path: &mut Path, mut rest: &'a str) -> &'a str {
+    while let Some(stage) = rest.trim_start().strip_prefix('|').map(str::trim_start) {
+        let (keys, after) = read_path(after_sifting(stage).unwrap_or(stage));
+        path.extend(keys);
+        if after.len() == stage.len() {
+            if !REWORDING.iter().any(|function| stage.starts_with(function)) {
+                *path = vec![COMPUTED.into()];
+            }
+            break;
+        }
+        rest = after;
+    }
+    rest
+}
+
+/// The texts of a program that ends in `"a=\(.a) b=\(.b)"`.
+fn interpolated(program: &str) -> Option<Template> {
+    let start = program[..program.find("\\(")?].rfind('"')?;
+    let mut rest = program[start + 1..].trim_end().strip_suffix('"')?;
+    let mut template = Template::default();
+    while let Some((text, field)) = rest.split_once("\\(") {
+        template.push_text(text);
+        template.push_field();
+        rest = after_parenthesis(field);
+    }
+    template.push_text(rest);
+    Some(template)
 }
 
 /// The `name` of `{name: .metadata.name}`.
 fn label_before(text: &str) -> String {
-    let label = text.trim_end_matches([':', ' ', '"']);
+    let label = text.trim_end_matches([':', ' ', '"', '(']);
     label.rsplit(['{', ',', ' ', '"']).next().unwrap_or_default().into()
+}
+
+fn after_sifting(text: &str) -> Option<&str> {
+    let call = SIFTING.iter().find(|call| text.starts_with(**call))?;
+    Some(after_parenthesis(&text[call.find('(')? + 1..]))
 }
 
 fn after_parenthesis(text: &str) -> &str {
@@ -104,9 +216,13 @@ fn after_parenthesis(text: &str) -> &str {
 fn selections(program: &str) -> Vec<(&'static str, String)> {
     let compared = |key: &'static str| {
         let sides = program.split(&format!(".{key}")).skip(1).collect::<Vec<_>>();
-        let value = sides.iter().find_map(|side| side.trim_start().strip_prefix("=="))?;
-        let value = value.trim_start_matches([' ', '"', '\'', '\\']);
-        Some((key, value.split(|c: char| !c.is_alphanumeric()).next()?.into()))
+        let mut values = sides.iter().filter_map(|side| {
+            let value = side.trim_start().strip_prefix("==")?;
+            let value = value.trim_start_matches([' ', '"', '\'', '\\']);
+            value.split(|c: char| !c.is_alphanumeric()).next()
+        });
+        let first = values.next()?;
+        values.all(|value| value == first).then(|| (key, first.into()))
     };
     ["status", "type"]
         .into_iter()
@@ -172,6 +288,16 @@ mod tests {
             (
                 r#"-o jsonpath='{range .items[*]}{.metadata.name}{"\t"}{.spec.paused}{"\n"}{end}'"#,
                 ": =metadata.name =spec.paused",
+            ),
+            ("-o json | jq 'del(.metadata.managedFields)'", ":"),
+            ("-o json | jq '.status | del(.images)'", "status:"),
+            (
+                "-o json | jq '{n: .metadata.name, l: (.metadata.labels | with_entries(select(.value)))}'",
+                ": n=metadata.name l=metadata.labels",
+            ),
+            (
+                "-o json | jq '{n: .metadata.name, l: (.metadata.labels | length)}'",
+                ": n=metadata.name l=computed",
             ),
             (r"-o custom-columns='N:metadata.name,S:.x.a\.b/c'", ": N=metadata.name S=x.a.b/c"),
         ] {

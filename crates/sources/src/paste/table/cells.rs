@@ -2,7 +2,7 @@
 
 use unstick_model::{Amount, parse_age};
 
-use crate::paste::{command::kinds::is_name, facts::flag};
+use crate::{objects::flag, paste::text::look::is_name};
 
 /// Cells other than a message are within this many words of the start.
 const MOST_WORDS: usize = 48;
@@ -121,7 +121,7 @@ impl<'a> Cutter<'_, 'a> {
 }
 
 pub fn is_placeholder(cell: &str) -> bool {
-    matches!(cell, "<none>" | "<unknown>" | "<unset>" | "<nil>" | "N/A" | "-" | "?")
+    matches!(cell, "<none>" | "<unknown>" | "<unset>" | "<nil>" | "N/A" | "n/a" | "-" | "?")
 }
 
 pub const ANY: Shape = Shape::Word(|_| true);
@@ -132,7 +132,9 @@ pub const NAME: Shape = Shape::Word(|word| {
 });
 pub const PLAIN_NAME: Shape =
     Shape::Word(|word| is_name(word) && !word.starts_with(char::is_uppercase));
-pub const NAME_OR_NONE: Shape = Shape::Word(|word| is_name(word) || is_placeholder(word));
+pub const NAME_OR_NONE: Shape = Shape::Word(|word| {
+    is_name(word) && !word.starts_with(char::is_uppercase) || is_placeholder(word)
+});
 pub const CAPITALISED: Shape = Shape::Word(|word| word.starts_with(char::is_uppercase));
 pub const STATUS: Shape = Shape::Word(|word| matches!(word, "True" | "False" | "Unknown"));
 pub const FLAG: Shape = Shape::Word(|word| flag(word).is_some());

@@ -3,21 +3,17 @@
 use unstick_model::{About, Certificate, Condition, Event, Moment, Timestamp, parse_age};
 
 use super::{
-    Entry,
+    Record,
     layouts::{CERTIFICATES, CONDITIONS},
 };
-use crate::paste::{
-    command::{
-        Verb,
-        kinds::{is_namespaced, kind_or_word},
-    },
-    facts::{self, flag},
-    fragment,
-    reader::Reader,
-    text::stamp::spelled_date,
+use crate::{
+    kinds::{is_namespaced, kind_or_word},
+    objects::{container_in, flag},
+    paste::{command::Verb, facts, fragment, reader::Reader},
+    stamp::spelled_date,
 };
 
-pub fn add(reader: &mut Reader, row: &Entry) -> bool {
+pub fn add(reader: &mut Reader, row: &Record) -> bool {
     match row.kind {
         "Event" => reader.snapshot.events.push(event(reader, row)),
         CERTIFICATES => reader.snapshot.certificates.extend(certificate(row)),
@@ -27,7 +23,7 @@ pub fn add(reader: &mut Reader, row: &Entry) -> bool {
     true
 }
 
-fn event(reader: &Reader, row: &Entry) -> Event {
+fn event(reader: &Reader, row: &Record) -> Event {
     let cells = &row.cells;
     // `17s (x2 over 5m17s)`
     let seen = cells.get("LAST SEEN").or(cells.get("AGE")).unwrap_or_default();
@@ -45,7 +41,7 @@ fn event(reader: &Reader, row: &Entry) -> Event {
     }
 }
 
-fn involved(reader: &Reader, row: &Entry) -> About {
+fn involved(reader: &Reader, row: &Record) -> About {
     let cells = &row.cells;
     // An event's own name is its object's, a dot and a number.
     let named = cells.get("NAME").map(|name| name.rsplit_once('.').map_or(name, |(name, _)| name));
@@ -69,13 +65,11 @@ fn involved(reader: &Reader, row: &Entry) -> About {
     };
     let source = cells.get("FROM").or(cells.get("SOURCE")).and_then(|from| from.split_once(','));
     about.node = source.map(|(_, host)| host.trim().into()).or(about.node);
-    let container =
-        cells.get("SUBOBJECT").and_then(|path| path.split_once('{')?.1.strip_suffix('}'));
-    about.container = container.map(Into::into);
+    about.container = cells.get("SUBOBJECT").and_then(container_in);
     about
 }
 
-fn add_condition(reader: &mut Reader, row: &Entry) -> Option<()> {
+fn add_condition(reader: &mut Reader, row: &Record) -> Option<()> {
     let date =
         |column| spelled_date(row.cells.get(column)?).filter(|at| *at > Timestamp::UNIX_EPOCH);
     let since = date("LASTTRANSITIONTIME");
@@ -94,7 +88,7 @@ fn add_condition(reader: &mut Reader, row: &Entry) -> Option<()> {
     facts::add_meta(&mut reader.snapshot, kind, meta).then_some(())
 }
 
-fn certificate(row: &Entry) -> Option<Certificate> {
+fn certificate(row: &Record) -> Option<Certificate> {
     Some(Certificate {
         name: row.cells.get("CERTIFICATE")?.into(),
         expires: row.cells.get("EXPIRES").and_then(spelled_date),

@@ -1,6 +1,7 @@
 //! Recognises a table's header, and the layout that it announces.
 
-use super::layouts::{CERTIFICATES, LAYOUTS, Layout};
+use super::layouts::{CERTIFICATES, HOME_MADE, LAYOUTS, Layout};
+use crate::paste::text::look;
 
 const MOST_COLUMNS: usize = 24;
 const LONGEST: usize = 1000;
@@ -10,10 +11,13 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("ALLOWED DISRUPTIONS", "ALLOWED DISRUPTIONS"),
     ("ALLOWED-DISRUPTIONS", "ALLOWED DISRUPTIONS"),
     ("CERTIFICATE AUTHORITY", "CERTIFICATE"),
+    ("CONFIGURATION", "CONFIG"),
+    ("CONTROLLED BY", "OWNER"),
     ("DISPLAY NAME", "DISPLAY"),
     ("EXTERNALLY MANAGED", "EXTERNALLY MANAGED"),
     ("FIRST SEEN", "FIRST SEEN"),
     ("FIRSTSEEN", "FIRST SEEN"),
+    ("HOSTPORTS", "HOSTPORT"),
     ("LAST SEEN", "LAST SEEN"),
     ("LASTSEEN", "LAST SEEN"),
     ("MAX UNAVAILABLE", "MAX UNAVAILABLE"),
@@ -22,14 +26,20 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("MIN-AVAILABLE", "MIN AVAILABLE"),
     ("NODE SELECTOR", "NODE SELECTOR"),
     ("NOMINATED NODE", "NOMINATED NODE"),
+    ("NS", "NAMESPACE"),
     ("READINESS GATES", "READINESS GATES"),
     ("RESIDUAL TIME", "RESIDUAL TIME"),
+    ("ROLE", "ROLES"),
+    ("UPDATE STATUS", "STATUS"),
     ("WORKER POOL", "WORKER POOL"),
 ];
 /// Every header of `get` or of a tool that is read has one of these.
 const ANCHORS: [&str; 6] = ["NAME", "NAMESPACE", "LAST SEEN", "EXPIRES", "ASSESSMENT", "IMPACT"];
 /// Columns that say nothing about which table this is.
 const COMMON: [&str; 3] = ["NAME", "NAMESPACE", "AGE"];
+
+/// How a header that a person or a web console wrote begins.
+const SUBJECTS: [&str; 5] = ["NAME", "NAMESPACE", "NS", "POD", "NODE"];
 
 pub fn is_capitals(text: &str) -> bool {
     let fits = |byte: u8| {
@@ -41,11 +51,13 @@ pub fn is_capitals(text: &str) -> bool {
 /// The names of the columns, if `text` is a header.
 pub fn columns(text: &str) -> Option<Vec<String>> {
     let mut start = text.split_ascii_whitespace();
-    let of_describe = match (start.next()?, start.next()?) {
+    let (first, second) = (start.next()?, start.next()?);
+    let has_subject = SUBJECTS.iter().any(|subject| subject.eq_ignore_ascii_case(first));
+    let of_describe = match (first, second) {
         ("Type", "Reason" | "Status") => !text.contains([':', '.']),
         (first, _) => first == "FirstSeen",
     };
-    if text.len() > LONGEST || !(of_describe || is_capitals(text)) {
+    if text.len() > LONGEST || !(of_describe || has_subject || is_capitals(text)) {
         return None;
     }
     let capitals = text.to_ascii_uppercase();
@@ -58,8 +70,38 @@ pub fn columns(text: &str) -> Option<Vec<String>> {
         };
         names.push(SPELLINGS.iter().find(spelled).map_or(word, |(_, name)| name).to_owned());
     }
-    let anchored = of_describe || names.iter().any(|name| ANCHORS.contains(&name.as_str()));
+    let has = |any: &[&str]| names.iter().any(|name| any.contains(&name.as_str()));
+    let is_home_made = || {
+        let columns = || LAYOUTS.iter().flat_map(|layout| layout.columns);
+        let known = names[1..].iter().filter(|name| columns().any(|column| column.name == *name));
+        let is_plain = is_capitals(&capitals) && !text.contains('.') && !look::is_sentence(text);
+        has_subject && is_plain && has(&["STATUS", "PHASE"]) && known.count() >= 2
+    };
+    let anchored = of_describe || is_capitals(text) && has(&ANCHORS) || is_home_made();
     (anchored && names.len() <= MOST_COLUMNS).then_some(names)
+}
+
+/// The layouts that columns of someone's own choice may be of, each with the usual names for them.
+pub fn home_made(names: &[String]) -> impl Iterator<Item = (&'static Layout, Vec<String>)> {
+    let has = |name: &str| names.iter().any(|known| known == name);
+    let subject = ["NAME", "POD", "NODE"].into_iter().find(|name| has(name));
+    let usual = move |name: &String| match name.as_str() {
+        name if Some(name) == subject => "NAME".to_owned(),
+        "PHASE" if !has("STATUS") => "STATUS".to_owned(),
+        name => name.to_owned(),
+    };
+    let is_told = move |layout: &&Layout| match layout.kind {
+        "Pod" => {
+            subject == Some("POD")
+                || has("NAME") && ["READY", "RESTARTS", "HOSTPORT"].into_iter().any(has)
+        }
+        "Node" => subject == Some("NODE") || has("NAME") && (has("ROLES") || has("INTERNAL-IP")),
+        "MachineConfigPool" => names == ["NAME", "CONFIG", "DEGRADED", "STATUS"],
+        _ => names == ["NAME", "STATUS", "VERSION", "MESSAGE"],
+    };
+    let has_state = has("STATUS") || has("PHASE");
+    let told = HOME_MADE.iter().filter(is_told).filter(move |_| has_state);
+    told.map(move |layout| (layout, names.iter().map(usual).collect()))
 }
 
 /// The layout with the most of these columns. One that the command did not ask for must have all

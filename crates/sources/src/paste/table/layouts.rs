@@ -228,6 +228,42 @@ pub const LAYOUTS: &[Layout] = layouts! {
     ]
 };
 
+const POD_STATUS: Shape = Shape::Word(|word| {
+    const STATES: [&str; 9] = [
+        "Running",
+        "Pending",
+        "Succeeded",
+        "Failed",
+        "Completed",
+        "Terminating",
+        "Evicted",
+        "ContainerCreating",
+        "OOMKilled",
+    ];
+    STATES.contains(&word) || ["BackOff", "Err", "Init:"].iter().any(|part| word.contains(part))
+});
+/// The one condition that the web console shows for an operator.
+const OPERATOR_STATUS: Shape =
+    Shape::Word(|word| matches!(word, "Available" | "Unavailable" | "Progressing" | "Degraded"));
+
+/// Columns in any order and number, where the cells must bear out the kind.
+pub const HOME_MADE: &[Layout] = layouts! {
+    "Pod", 0 false: [
+        NAMESPACE, NAMED, must("STATUS", POD_STATUS), must("READY", FRACTION),
+        must("RESTARTS", RESTARTS), must("NODE", NAME_OR_NONE), AGED,
+    ]
+    "Node", 0 false: [
+        NAMED, must("STATUS", NODE_STATUS), must("INTERNAL-IP", ADDRESS), must("VERSION", VERSION),
+        AGED,
+    ]
+    "MachineConfigPool", 0 false: [
+        NAMED, must("CONFIG", RENDERED), must("DEGRADED", STATUS), must("STATUS", Shape::Rest),
+    ]
+    "ClusterOperator", 0 false: [
+        NAMED, must("STATUS", OPERATOR_STATUS), must("VERSION", VERSION), MESSAGE,
+    ]
+};
+
 /// The shape of a column that a header names and its layout does not.
 pub fn other_column(name: &str) -> Column<'_> {
     match name {

@@ -17,11 +17,12 @@ use self::{
     layouts::{CONDITIONS, LAYOUTS, Layout, REMAINDER},
 };
 use super::{
-    command::{Command, Verb, kinds},
+    command::{Command, Verb},
     facts, net,
     reader::Reader,
-    text::{Row, look, message_of, squeeze},
+    text::{Row, gap_within, look, message_of, squeeze},
 };
+use crate::kinds::kind_of_word;
 
 /// Rows that one wrapped row without a message may take up.
 const MOST_PIECES: usize = 6;
@@ -34,7 +35,7 @@ struct Table<'a> {
 }
 
 /// One row's cells, and where they were read.
-pub struct Entry<'a> {
+pub struct Record<'a> {
     kind: &'static str,
     cells: Cells<'a>,
     origin: Origin,
@@ -92,8 +93,8 @@ fn read_empty_list(reader: &mut Reader) -> Option<usize> {
 
 /// `-o name` shows only that an object exists.
 fn read_name(reader: &mut Reader, rows: &[Row]) -> Option<usize> {
-    let (kind, name) = rows[0].body().split_once('/').filter(|(_, name)| kinds::is_name(name))?;
-    let kind = kinds::kind_named(kind)?;
+    let (kind, name) = rows[0].body().split_once('/').filter(|(_, name)| look::is_name(name))?;
+    let kind = kind_of_word(kind)?;
     let meta =
         facts::meta(kind, reader.command.namespace.as_deref(), name, &reader.origin(&rows[..1]));
     reader.recognised = true;
@@ -108,17 +109,25 @@ fn read_with_header(reader: &mut Reader, rows: &[Row]) -> usize {
     let first_row = rows[start..].iter().take(2).find(|row| !row.is_blank());
     let prefixed = first_row.and_then(|row| kind_in_name(row.body()));
     let asked = |kind: &str| match prefixed {
-        Some(prefix) => kinds::kind_named(prefix) == Some(kind),
+        Some(prefix) => kind_of_word(prefix) == Some(kind),
         None => reader.command.asks_for(kind),
     };
     let foreign =
         |layout: &&Layout| prefixed.is_some() && layout.kind != "Event" && !asked(layout.kind);
-    let Some(layout) = header::layout(&names, &asked).filter(|layout| !foreign(layout)) else {
+    let usual = header::layout(&names, &asked).filter(|layout| !foreign(layout));
+    let is_borne_out = |(layout, names): &(&Layout, Vec<String>)| {
+        let (table, command) = (Table::with_header(layout, names), &reader.command);
+        let is_other = command.verb == Verb::Get && !asked(layout.kind) || foreign(layout);
+        !is_other && rows[start..].chunks(1).take(2).any(|row| table.has_row(row))
+    };
+    let is_named = usual.is_some() && names.iter().any(|name| name == "NAME");
+    let home_made = header::home_made(&names).filter(|_| !is_named).find(is_borne_out);
+    let Some((layout, names)) = home_made.or(usual.map(|layout| (layout, names.clone()))) else {
         return read_unknown(reader, rows, start);
     };
     let table = Table::with_header(layout, &names);
     let (mut used, mut whole) = (start, true);
-    while let Some(gap) = rows[used..].iter().take(2).position(|row| !row.is_blank()) {
+    while let Some(gap) = gap_within(&rows[used..], 1) {
         let rest = &rows[used + gap..];
         let body = rest[0].body();
         used += gap
@@ -171,7 +180,7 @@ fn read_unknown(reader: &mut Reader, rows: &[Row], start: usize) -> usize {
 fn kind_in_name(row: &str) -> Option<&str> {
     let named = |word: &&str| word.starts_with(char::is_lowercase) && word.contains('/');
     let (kind, _) = row.split_ascii_whitespace().take(2).find(named)?.split_once('/')?;
-    (kinds::kind_named(kind).is_some() || row.starts_with(kind)).then_some(kind)
+    (kind_of_word(kind).is_some() || row.starts_with(kind)).then_some(kind)
 }
 
 /// Without the bars of a Markdown or Jira table, or the emphasis on a cell.
@@ -186,7 +195,7 @@ fn unboxed(text: &str) -> Cow<'_, str> {
 }
 
 fn layout_of_row(text: &str, asked: &dyn Fn(&str) -> bool) -> Option<&'static Layout> {
-    let prefixed = kind_in_name(text).and_then(kinds::kind_named);
+    let prefixed = kind_in_name(text).and_then(kind_of_word);
     let words = Words::of(text);
     let is_candidate = |layout: &&Layout| match prefixed {
         Some(kind) => layout.kind == kind,
@@ -277,16 +286,16 @@ impl<'a> Table<'a> {
         let mut text = message_of(&first, &rows[1..used]);
         let remark = [" <--", " <==", " <<<"].iter().filter_map(|arrow| text.find(arrow)).min();
         text.truncate(remark.unwrap_or(text.len()));
-        let entry = Entry {
+        let record = Record {
             kind: self.kind,
             cells: self.cut(&text)?,
             origin: reader.origin(&rows[..used]),
         };
-        let placed = events::add(reader, &entry)
-            || progress::add(reader, &entry)
-            || objects::add(reader, &entry);
+        let placed = events::add(reader, &record)
+            || progress::add(reader, &record)
+            || objects::add(reader, &record);
         if !placed {
-            net::output(reader, entry.text(&text), reader.subject.clone());
+            net::output(reader, record.text(&text), reader.subject.clone());
         }
         reader.recognised = true;
         Some(used)
@@ -304,7 +313,9 @@ impl<'a> Table<'a> {
             let is_field = self.kind != "ClusterOperator" && look::is_section(next);
             let reads_on = (has_begun || *at > 0 || look::is_machine(next))
                 && look::continues_message(last, next);
-            (hangs || reads_on && !is_field) && !self.has_row(&pair[1..])
+            let is_object =
+                *at == 0 && self.kind == "Event" && ends_early && kind_in_name(next).is_some();
+            (hangs || is_object || reads_on && !is_field) && !self.has_row(&pair[1..])
         };
         1 + rows.windows(2).enumerate().take_while(goes_on).count()
     }
@@ -329,7 +340,7 @@ impl<'a> Table<'a> {
     }
 }
 
-impl Entry<'_> {
+impl Record<'_> {
     fn fact<T>(&self, value: T) -> Fact<T> {
         Fact::new(value, self.origin.clone())
     }

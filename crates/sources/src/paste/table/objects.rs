@@ -2,12 +2,11 @@
 
 use unstick_model::*;
 
-use super::Entry;
-use crate::paste::{
-    command::{Verb, kinds::is_namespaced},
-    facts::{self, flag},
-    reader::Reader,
-    update,
+use super::Record;
+use crate::{
+    kinds::Kind,
+    objects::flag,
+    paste::{command::Verb, facts, reader::Reader, update},
 };
 
 /// The columns of a [`Resource`] that stand for a field, which rules may ask for instead.
@@ -23,7 +22,7 @@ const FIELDS: &[(&str, &str)] = &[
     ("VOLUME", "spec.volumeName"),
 ];
 
-pub fn add(reader: &mut Reader, row: &Entry) -> bool {
+pub fn add(reader: &mut Reader, row: &Record) -> bool {
     let Some(meta) = meta(reader, row) else { return false };
     let selected_node = reader.command.node.clone().filter(|_| reader.command.asks_for("Pod"));
     let to = &mut reader.snapshot;
@@ -36,10 +35,13 @@ pub fn add(reader: &mut Reader, row: &Entry) -> bool {
         "Machine" => to.machines.add(machine(meta, row)),
         "MachineConfigPool" => to.pools.add(pool(meta, row)),
         "Node" => to.nodes.add(node(meta, row, &to.nodes)),
+        "Pod" if !row.cells.has("READY") => {
+            facts::add_excerpt_of_pod(to, pod(meta, row, selected_node))
+        }
         "Pod" => to.pods.add(pod(meta, row, selected_node)),
         "PodDisruptionBudget" => to.budgets.add(budget(meta, row)),
         kind if kind.ends_with("WebhookConfiguration") => return facts::add_meta(to, kind, meta),
-        kind => match facts::workloads(to, kind) {
+        kind => match to.workloads_mut(kind) {
             Some(store) => store.add(workload(meta, row)),
             None => to.resources.entry(kind.into()).or_default().add(resource(meta, row)),
         },
@@ -47,12 +49,12 @@ pub fn add(reader: &mut Reader, row: &Entry) -> bool {
     true
 }
 
-fn meta(reader: &Reader, row: &Entry) -> Option<Meta> {
-    let name = row.cells.get("NAME").filter(|_| crate::kinds::Kind::named(row.kind).is_some())?;
+fn meta(reader: &Reader, row: &Record) -> Option<Meta> {
+    let name = row.cells.get("NAME").filter(|_| Kind::named(row.kind).is_some())?;
     let name = name.split_once('/').map_or(name, |(_, name)| name);
     let command = &reader.command;
     let is_its_output = command.verb == Verb::Get && command.asks_for(row.kind);
-    let asked = command.namespace.as_deref().filter(|_| is_its_output && is_namespaced(row.kind));
+    let asked = command.namespace.as_deref().filter(|_| is_its_output);
     Some(Meta {
         created: row.age("AGE"),
         labels: row.cells.get("LABELS").map(facts::labels).unwrap_or_default(),
@@ -61,7 +63,7 @@ fn meta(reader: &Reader, row: &Entry) -> Option<Meta> {
 }
 
 /// Adds the columns that are conditions; the first of them is the one that SINCE dates.
-fn add_conditions(meta: &mut Meta, row: &Entry, kinds: &[&str]) {
+fn add_conditions(meta: &mut Meta, row: &Record, kinds: &[&str]) {
     for (at, kind) in kinds.iter().enumerate() {
         let Some(status) = row.cells.get(&kind.to_ascii_uppercase()) else { continue };
         let since = row.age("SINCE").filter(|_| at == 0);
@@ -70,7 +72,7 @@ fn add_conditions(meta: &mut Meta, row: &Entry, kinds: &[&str]) {
     }
 }
 
-fn cluster_version(mut meta: Meta, row: &Entry) -> ClusterVersion {
+fn cluster_version(mut meta: Meta, row: &Record) -> ClusterVersion {
     add_conditions(&mut meta, row, &["Progressing", "Available"]);
     meta.notes.0.extend(row.cell("STATUS"));
     ClusterVersion {
@@ -81,18 +83,27 @@ fn cluster_version(mut meta: Meta, row: &Entry) -> ClusterVersion {
     }
 }
 
-fn operator(mut meta: Meta, row: &Entry) -> Operator {
+fn operator(mut meta: Meta, row: &Record) -> Operator {
     add_conditions(&mut meta, row, &["Available", "Progressing", "Degraded", "Failing"]);
+    if let Some(shown) = row.cells.get("STATUS") {
+        let kind = if shown == "Unavailable" { "Available" } else { shown };
+        meta.conditions.add(facts::condition(kind, Some(kind == shown), &row.origin));
+    }
     meta.notes.0.extend(row.cell("MESSAGE"));
     Operator { meta, version: row.cell("VERSION"), ..Operator::default() }
 }
 
-fn pool(mut meta: Meta, row: &Entry) -> Pool {
+fn pool(mut meta: Meta, row: &Record) -> Pool {
     add_conditions(&mut meta, row, &["Updated", "Updating", "Degraded"]);
+    let is_shown_paused = (row.cells.get("STATUS") == Some("Paused")).then_some(true);
     Pool {
         meta,
-        paused: row.cells.get("PAUSED").and_then(flag).map(|paused| row.fact(paused)),
-        current_config: row.cells.get("CONFIG").map(Into::into),
+        paused: row
+            .cells
+            .get("PAUSED")
+            .and_then(flag)
+            .or(is_shown_paused)
+            .map(|paused| row.fact(paused)),
         machines: row.number("MACHINECOUNT"),
         ready: row.number("READYMACHINECOUNT"),
         updated: row.number("UPDATEDMACHINECOUNT"),
@@ -101,7 +112,7 @@ fn pool(mut meta: Meta, row: &Entry) -> Pool {
     }
 }
 
-fn node(mut meta: Meta, row: &Entry, known: &Store<Node>) -> Node {
+fn node(mut meta: Meta, row: &Record, known: &Store<Node>) -> Node {
     let status = row.cells.get("STATUS");
     if let Some(status) = status {
         // `NotReady` also stands for `Unknown`, which an earlier `describe` may have shown.
@@ -111,13 +122,15 @@ fn node(mut meta: Meta, row: &Entry, known: &Store<Node>) -> Node {
             meta.conditions.add(facts::condition("Ready", Some(ready), &row.origin));
         }
     }
-    for role in row.cells.get("ROLES").into_iter().flat_map(|roles| roles.split(',')) {
-        meta.labels.entry(format!("node-role.kubernetes.io/{role}")).or_default();
-    }
+    facts::add_roles(&mut meta, row.cells.get("ROLES").unwrap_or_default());
+    // The web console, which counts a node's pods, shows a cordon outside this cell.
+    let cordoned = status.map(|status| status.contains("SchedulingDisabled"));
+    let cordoned =
+        cordoned.filter(|cordoned| *cordoned || row.cells.has("AGE") || !row.cells.has("PODS"));
     let addresses = ["INTERNAL-IP", "EXTERNAL-IP"].iter().filter_map(|ip| row.cells.get(ip));
     Node {
         meta,
-        unschedulable: status.map(|status| row.fact(status.contains("SchedulingDisabled"))),
+        unschedulable: cordoned.map(|cordoned| row.fact(cordoned)),
         kubelet_version: row.cell("VERSION"),
         addresses: addresses.map(Into::into).collect(),
         all_labels: row.cells.has("LABELS"),
@@ -125,28 +138,28 @@ fn node(mut meta: Meta, row: &Entry, known: &Store<Node>) -> Node {
     }
 }
 
-fn fraction(row: &Entry) -> Option<(u32, u32)> {
+fn fraction(row: &Record) -> Option<(u32, u32)> {
     let (ready, all) = row.cells.get("READY")?.split_once('/')?;
     ready.parse().ok().zip(all.parse().ok())
 }
 
-fn pod(meta: Meta, row: &Entry, selected_node: Option<String>) -> Pod {
-    let restarted = row.cells.get("RESTARTS").and_then(|restarts| restarts.split_once('('));
+fn pod(meta: Meta, row: &Record, selected_node: Option<String>) -> Pod {
+    let ports = row.cells.get("HOSTPORT").unwrap_or_default().split(',');
+    let port = |port| row.fact(HostPort { port, protocol: "TCP".into(), address: None });
+    let host_ports =
+        ports.filter_map(|port| port.parse().ok()).filter(|port| *port > 0).map(port).collect();
     Pod {
         meta,
+        spec: PodSpec { host_ports, ..PodSpec::default() },
         node: selected_node.or(row.cells.get("NODE").map(Into::into)),
         status: row.cell("STATUS"),
         ready: fraction(row).map(|(ready, all)| ready == all),
         restarts: row.number("RESTARTS"),
-        last_restart: restarted
-            .and_then(|(_, age)| parse_age(age.split(' ').next()?))
-            .map(Moment::Ago),
-        ip: row.cells.get("IP").map(Into::into),
         ..Pod::default()
     }
 }
 
-fn workload(meta: Meta, row: &Entry) -> Workload {
+fn workload(meta: Meta, row: &Record) -> Workload {
     let (ready, wanted) = fraction(row).unzip();
     let node_selector = row.cells.get("NODE SELECTOR").map(|pairs| row.fact(facts::labels(pairs)));
     Workload {
@@ -162,7 +175,7 @@ fn workload(meta: Meta, row: &Entry) -> Workload {
     }
 }
 
-fn budget(meta: Meta, row: &Entry) -> Budget {
+fn budget(meta: Meta, row: &Record) -> Budget {
     let amount = |column| Some(row.fact(Amount::parse(row.cells.get(column)?)?));
     Budget {
         meta,
@@ -173,7 +186,7 @@ fn budget(meta: Meta, row: &Entry) -> Budget {
     }
 }
 
-fn csr(mut meta: Meta, row: &Entry) -> Csr {
+fn csr(mut meta: Meta, row: &Record) -> Csr {
     let state = row.cells.get("CONDITION");
     facts::add_decisions(&mut meta, state.unwrap_or_default(), &row.origin);
     Csr {
@@ -185,7 +198,7 @@ fn csr(mut meta: Meta, row: &Entry) -> Csr {
     }
 }
 
-fn api_service(mut meta: Meta, row: &Entry) -> ApiService {
+fn api_service(mut meta: Meta, row: &Record) -> ApiService {
     if let Some(available) = row.cells.get("AVAILABLE") {
         let (status, reason) = available.split_once(' ').unwrap_or((available, ""));
         let reason = Some(reason.trim_matches(['(', ')', ' '])).filter(|reason| !reason.is_empty());
@@ -200,19 +213,19 @@ fn api_service(mut meta: Meta, row: &Entry) -> ApiService {
     ApiService { meta, service }
 }
 
-fn endpoints(meta: Meta, row: &Entry) -> Endpoints {
+fn endpoints(meta: Meta, row: &Record) -> Endpoints {
     let mut words = row.cells.get("ENDPOINTS").unwrap_or_default().split_ascii_whitespace();
     let shown = words.next().map_or(0, |addresses| addresses.split(',').count() as u32);
     let more: u32 = words.nth(1).and_then(|count| count.parse().ok()).unwrap_or(0);
     Endpoints { meta, ready: Some(row.fact(shown.saturating_add(more))), pods: Vec::new() }
 }
 
-fn machine(meta: Meta, row: &Entry) -> Machine {
+fn machine(meta: Meta, row: &Record) -> Machine {
     let node = row.cells.get("NODE").map(Into::into);
     Machine { meta, phase: row.cell("PHASE"), node, addresses: Vec::new() }
 }
 
-fn resource(meta: Meta, row: &Entry) -> Resource {
+fn resource(meta: Meta, row: &Record) -> Resource {
     let mut resource = Resource { meta, ..Resource::default() };
     for (column, cell) in row.cells.iter() {
         if !["", "NAME", "NAMESPACE", "AGE"].contains(&column) {

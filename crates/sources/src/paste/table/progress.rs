@@ -3,12 +3,12 @@
 use unstick_model::{Condition, MACHINE_CONFIG, Node, Pool};
 
 use super::{
-    Entry,
+    Record,
     layouts::{UPDATE_HEALTH, UPDATING_NODES, UPDATING_OPERATORS, UPDATING_POOLS},
 };
 use crate::paste::{facts, reader::Reader, update};
 
-pub fn add(reader: &mut Reader, row: &Entry) -> bool {
+pub fn add(reader: &mut Reader, row: &Record) -> bool {
     let to = &mut reader.snapshot;
     let added = match row.kind {
         UPDATING_NODES => node(row).map(|node| to.nodes.add(node)),
@@ -37,7 +37,7 @@ pub fn add(reader: &mut Reader, row: &Entry) -> bool {
 }
 
 /// The assessment and phase are worked out from the node's annotations, which they give back.
-fn node(row: &Entry) -> Option<Node> {
+fn node(row: &Record) -> Option<Node> {
     let mut meta = facts::meta("Node", None, row.cells.get("NAME")?, &row.origin);
     let (assessment, phase) = (row.cells.get("ASSESSMENT")?, row.cells.get("PHASE")?);
     let at_work = matches!(phase, "Draining" | "Updating" | "Rebooting");
@@ -61,7 +61,7 @@ fn node(row: &Entry) -> Option<Node> {
     Some(Node { meta, unschedulable: cordoned.then(|| row.fact(true)), ..Node::default() })
 }
 
-fn pool(row: &Entry) -> Option<Pool> {
+fn pool(row: &Record) -> Option<Pool> {
     let mut meta =
         facts::meta("MachineConfigPool", None, row.cells.get("WORKER POOL")?, &row.origin);
     let assessment = row.cells.get("ASSESSMENT")?;

@@ -1,7 +1,9 @@
 //! What a single line looks like. Nothing here decides what a message means.
 
-use super::stamp::stamp;
-use crate::paste::{command, etcd, table, update};
+use crate::{
+    paste::{command, etcd, table, update},
+    stamp::stamp,
+};
 
 /// How the messages of clients and components begin, and people's sentences do not.
 const MESSAGE_OPENERS: &[&str] = &[
@@ -29,8 +31,16 @@ const MESSAGE_OPENERS: &[&str] = &[
     "The node had condition",
     "The node was low on",
 ];
-const MESSAGE_MARKS: &[&str] =
-    &["x509:", "rpc error", "=\"", "dial tcp", "node(s)", " \"http", " is reporting: "];
+const MESSAGE_MARKS: &[&str] = &[
+    "x509:",
+    "rpc error",
+    "=\"",
+    "dial tcp",
+    "node(s)",
+    " \"http",
+    " is reporting: ",
+    "CPU(cores)",
+];
 /// These also start a key, or the rest of a wrapped line.
 const MESSAGE_STARTS: &[&str] =
     &["Message: ", "message: ", "Reason: ", "failed to ", "unable to ", "unexpected ", "error "];
@@ -60,10 +70,31 @@ pub fn is_elision(text: &str) -> bool {
     enclosed && short && inner.to_lowercase().split(' ').any(hints)
 }
 
+pub fn indent(text: &str) -> usize {
+    text.len() - text.trim_start().len()
+}
+
 /// A rule under a header, or the border of a box.
 pub fn is_rule(text: &str) -> bool {
     (text.contains("---") || text.contains("==="))
         && text.bytes().all(|byte| b"-=+|: ".contains(&byte))
+}
+
+/// Could be the name of an object, and is no placeholder or shell variable.
+pub fn is_name(word: &str) -> bool {
+    let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._:*".contains(&byte);
+    word.len() <= 253
+        && word.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && !word.ends_with(':')
+        && word.bytes().all(plain)
+}
+
+/// A role and a number, as in `worker-2` or `ip-10-0-1-7`.
+pub fn is_node_name(name: &str) -> bool {
+    const ROLES: [&str; 8] =
+        ["master", "worker", "infra", "compute", "control-plane", "node", "cp", "ip"];
+    let role = name.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
+    role.len() < name.len() && ROLES.contains(&role.trim_end_matches('-'))
 }
 
 pub fn opens_like_a_message(text: &str) -> bool {
@@ -212,7 +243,6 @@ pub fn are_alike(a: &str, b: &str) -> bool {
         let triples = text.as_bytes().windows(3).enumerate();
         triples.filter_map(|(at, three)| ends_gap(three).then_some(at)).take(3).collect()
     };
-    let indent = |text: &str| text.len() - text.trim_start().len();
     let (left, right) = (columns(a), columns(b));
     let line_up = left.len().min(right.len()) >= 2 && left.iter().zip(&right).all(|(a, b)| a == b);
     indent(a) == indent(b) && (line_up || (b.len() >= SAME_START && start(a) == start(b)))

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Fence, Row};
+use super::{Fence, Row, look};
 
 const TAB_STOP: usize = 8;
 /// On one line. Each piece cites the whole line.
@@ -47,7 +47,7 @@ pub fn strip<'a>(line: Row<'a>, rows: &mut Vec<Row<'a>>) {
 pub fn plain(text: Cow<'_, str>) -> Cow<'_, str> {
     let is_plain = |text: &str| {
         text.bytes().all(|byte| (b' '..=b'~').contains(&byte) && byte != b'&')
-            && !(text.ends_with('>') && TAGS.iter().any(|tag| text.contains(tag)))
+            && !(text.trim_end().ends_with('>') && TAGS.iter().any(|tag| text.contains(tag)))
     };
     match text {
         Cow::Borrowed(text) if is_plain(text) => unquoted(text).into(),
@@ -79,6 +79,8 @@ fn retyped(text: &str) -> String {
             '‐' | '‑' => typed.push('-'),
             '…' => typed.push_str("..."),
             '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{ad}' => {}
+            // k9s marks the column that it sorts by.
+            '↑' | '↓' => typed.push(' '),
             c if c.is_whitespace() => typed.push(' '),
             c if c.is_control() => {}
             c => typed.push(c),
@@ -104,7 +106,7 @@ fn glued_prompt(text: &str) -> Option<usize> {
 
 /// Where the first fence in `text` starts and ends.
 fn next_fence(text: &str) -> Option<(usize, usize, Fence)> {
-    let indent = text.len() - text.trim_start().len();
+    let indent = look::indent(text);
     let tildes = text[indent..].starts_with("~~~").then_some(indent);
     let starts = tildes.into_iter().chain(memchr::memchr3_iter(b'`', b'{', b'<', text.as_bytes()));
     starts.into_iter().find_map(|start| {

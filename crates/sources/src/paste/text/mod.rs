@@ -3,7 +3,6 @@
 mod decode;
 pub mod look;
 mod markup;
-pub mod stamp;
 mod wrap;
 
 use std::{borrow::Cow, ops::Range, sync::Arc};
@@ -75,6 +74,11 @@ impl<'a> Page<'a> {
             _ => Origin::default(),
         }
     }
+}
+
+/// The number of blank rows before the next with text, if they are at most `most`.
+pub fn gap_within(rows: &[Row], most: usize) -> Option<usize> {
+    rows.iter().take(most + 1).position(|row| !row.is_blank())
 }
 
 /// `text` with single spaces, so that padding never decides whether a phrase is found.

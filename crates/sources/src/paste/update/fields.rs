@@ -4,7 +4,7 @@ use unstick_model::Text;
 
 use crate::paste::{
     reader::Reader,
-    text::{Row, extend_message, look, squeeze},
+    text::{Row, extend_message, gap_within, look, squeeze},
 };
 
 /// The value of `label` in `text`, however the colon is padded.
@@ -22,7 +22,7 @@ pub fn read(
         labels.iter().find_map(|label| Some((*label, labelled(row.body(), label)?.to_owned())))
     };
     let (mut fields, mut used) = (Vec::new(), 0);
-    while let Some(gap) = rows[used..].iter().take(3).position(|row| !row.is_blank())
+    while let Some(gap) = gap_within(&rows[used..], 2)
         && let rest = &rows[used + gap..]
         && let Some((label, first)) = field(&rest[0])
     {

@@ -3,11 +3,14 @@
 use unstick_model::{Condition, Moment, Origin, Snapshot, Text, parse_age};
 
 use super::fields::{self, labelled};
-use crate::paste::{
-    command::kinds::is_name,
-    facts::{self, flag},
-    reader::Reader,
-    text::{Row, stamp::iso_date},
+use crate::{
+    objects::flag,
+    paste::{
+        facts,
+        reader::Reader,
+        text::{Row, look::is_name},
+    },
+    stamp::iso_date,
 };
 
 /// How a summary says that a condition is bad, and what then precedes its message.

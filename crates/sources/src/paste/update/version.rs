@@ -3,12 +3,9 @@
 use unstick_model::{ClusterVersion, Condition, Moment, SignedDuration, Text, parse_age};
 
 use super::fields::{self, labelled};
-use crate::paste::{
-    command::Verb,
-    facts::{self, flag},
-    reader::Reader,
-    table::is_version,
-    text::Row,
+use crate::{
+    objects::flag,
+    paste::{command::Verb, facts, net, reader::Reader, table::is_version, text::Row},
 };
 
 const IN_PROGRESS: &str = "info: An upgrade is in progress.";
@@ -83,6 +80,10 @@ pub fn read(reader: &mut Reader, rows: &[Row]) -> Option<usize> {
         let (reason, message) = (field("Reason"), field("Message"));
         condition = Some(Condition { reason, message, ..facts::condition(kind, status, &origin) });
         used += taken;
+        // An error, unlike a warning, says that an update was asked for.
+        if labelled(text, "error").is_some() {
+            net::keep(reader, &rows[..1]);
+        }
     } else if let Some(status) = text.strip_prefix(IN_PROGRESS) {
         let (message, taken) = fields::message(reader, status, rows, &|_| false);
         cluster.desired = version_in(&message).and_then(said);
@@ -109,9 +110,7 @@ pub fn read(reader: &mut Reader, rows: &[Row]) -> Option<usize> {
         condition = Some(Condition { since, ..earlier.clone() });
     } else if let Some(id) = labelled(text, "ClusterID") {
         cluster.cluster_id = Some(id.to_owned()).filter(|id| id.len() == 36);
-    } else if let Some(channel) = labelled(text, "Channel") {
-        cluster.channel = channel.split(' ').next().map(Into::into);
-    } else {
+    } else if labelled(text, "Channel").is_none() {
         let requested =
             text.strip_prefix("Requested update to ").or(text.strip_prefix("Updating to "))?;
         cluster.requested = said(requested.rsplit(' ').next().filter(|to| to.contains('.'))?);

@@ -3,8 +3,8 @@
 use unstick_model::{Diagnosis, NextStep, Role, Verdict, shell::quote};
 
 use super::{
+    reports::{Item, Outcome, Summary},
     session::Session,
-    summary::{Item, Outcome, Summary},
 };
 
 impl Session<'_> {

@@ -8,7 +8,7 @@ use unstick_cluster::repair::{
 };
 use unstick_model::{Diagnosis, Finding, Snapshot, Verdict};
 
-use super::{Args, summary::sentence, terminal::Person};
+use super::{Args, pages::sentence, person::Person};
 use crate::{config::Config, output::tell};
 
 pub struct EtcdRepairs {
@@ -21,14 +21,10 @@ pub struct EtcdRepairs {
 impl EtcdRepairs {
     pub fn new(args: &Args) -> Self {
         let folder = args.state_dir.clone().unwrap_or_else(default_state_dir);
-        let kubeconfig = args.cluster.kubeconfig.as_ref().map(|file| file.display().to_string());
-        let flags = [("--kubeconfig", kubeconfig), ("--context", args.cluster.context.clone())];
+        let flags = args.cluster_flags().into_iter();
+        let flags = flags.filter_map(|(flag, value)| Some([format!("--{flag}"), value?]));
         let access = Access {
-            oc_flags: flags
-                .into_iter()
-                .filter_map(|(flag, value)| Some([flag.into(), value?]))
-                .flatten()
-                .collect(),
+            oc_flags: flags.flatten().collect(),
             backups: folder.join("etcd-backups"),
             start_timeout: args.start_timeout,
             ..args.etcd.access()

@@ -1,10 +1,12 @@
 mod ending;
 mod etcd;
 mod history;
+mod pages;
+mod person;
+mod reports;
+mod resume;
 mod runbook;
 mod session;
-mod summary;
-mod terminal;
 
 use std::{env, fs, path::PathBuf, time::Duration};
 
@@ -18,7 +20,10 @@ use self::session::Session;
 use crate::{
     config::ConfigArgs,
     exit::{Outcome, Result},
-    input::{ClusterArgs, EtcdArgs, duration},
+    input::{
+        ClusterArgs, EtcdArgs,
+        values::{namespace, timeout},
+    },
     output::OutputArgs,
 };
 
@@ -90,18 +95,21 @@ impl Args {
         }
     }
 
+    /// By name, as kubectl and `oc` take them too.
+    fn cluster_flags(&self) -> [(&'static str, Option<String>); 2] {
+        let kubeconfig = self.cluster.kubeconfig.as_ref().map(|file| file.display().to_string());
+        [("kubeconfig", kubeconfig), ("context", self.cluster.context.clone())]
+    }
+
     /// The flags that a suggested command must repeat to mean the same cluster and plan.
     fn kept_flags(&self) -> String {
-        let kubeconfig = self.cluster.kubeconfig.as_ref().map(|file| file.display().to_string());
         let journal = Some(self.journal_namespace.clone()).filter(|name| name != DEFAULT_NAMESPACE);
         let flags = [
-            ("kubeconfig", kubeconfig),
-            ("context", self.cluster.context.clone()),
             ("journal-namespace", journal),
             ("state-dir", self.state_dir.as_ref().map(|folder| folder.display().to_string())),
         ];
-        let given = flags
-            .into_iter()
+        let given = (self.cluster_flags().into_iter())
+            .chain(flags)
             .chain(self.etcd.flags())
             .filter_map(|(flag, value)| Some(format!(" --{flag} {}", quote(&value?))));
         given.chain(self.lasting.then(|| " --lasting".into())).collect()
@@ -110,18 +118,4 @@ impl Args {
     fn picks(&self, key: &str) -> bool {
         self.finding.as_deref().is_none_or(|picked| picked == key)
     }
-}
-
-/// Zero, which is "no limit" to kubectl, would here give up on every new pod.
-pub fn timeout(text: &str) -> std::result::Result<Duration, String> {
-    let limit = duration(text)?;
-    let is_sensible = (1..=86_400).contains(&limit.as_secs());
-    is_sensible.then_some(limit).ok_or_else(|| "expected from 1s to 24h".into())
-}
-
-pub fn namespace(name: &str) -> std::result::Result<String, &'static str> {
-    let is_label = (1..=63).contains(&name.len())
-        && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
-        && name.trim_matches('-') == name;
-    is_label.then(|| name.into()).ok_or("expected lower-case letters, digits and inner dashes")
 }

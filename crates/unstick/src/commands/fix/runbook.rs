@@ -4,9 +4,9 @@ use unstick_cluster::repair::Attendant;
 use unstick_model::{Diagnosis, Finding, Remedy, shell::quote};
 
 use super::{
+    person::Person,
+    reports::{Item, Outcome},
     session::Session,
-    summary::{Item, Outcome},
-    terminal::Person,
 };
 use crate::{exit::Result, output::tell};
 

@@ -8,18 +8,18 @@ use std::{
 
 use unstick_cluster::{
     Connection, ReadOptions, Unreachable,
-    repair::{Entry, Error, Journal, Repair, Runner},
+    repair::{Journal, Repair, Runner},
     stop_signal,
 };
-use unstick_model::{Confidence, Diagnosis, Finding, Remedy, Role, Safety, Snapshot, Step};
+use unstick_model::{Confidence, Diagnosis, Finding, Role, Safety, Snapshot};
 use unstick_report::{Detail, PrivateNames, Report, Terminal};
 
 use super::{
     Args,
     etcd::EtcdRepairs,
-    history::History,
-    summary::{Item, Outcome, Summary, sentence},
-    terminal::Person,
+    pages::sentence,
+    person::Person,
+    reports::{Item, Outcome, Summary},
 };
 use crate::{
     config::Config,
@@ -32,7 +32,7 @@ pub struct Session<'a> {
     config: Config,
     /// `None` where only etcd was chosen.
     connection: Option<Connection>,
-    api_answers: Cell<bool>,
+    pub api_answers: Cell<bool>,
     pub runner: Runner,
     pub etcd: EtcdRepairs,
     names: RefCell<PrivateNames>,
@@ -58,25 +58,8 @@ impl<'a> Session<'a> {
         server.or(self.args.etcd.endpoints()).unwrap_or_default()
     }
 
-    pub async fn print_history(&self) -> Result<exit::Outcome> {
-        // Says at once why an API server does not answer, and learns the names to redact.
-        let reached = self.diagnose().await;
-        let (mut journal, mut place) =
-            (self.etcd.runner.journal().await?, self.etcd.runner.journal_place());
-        if journal.entries.is_empty() {
-            reached?;
-        }
-        if self.api_answers.get() {
-            let local =
-                if journal.entries.is_empty() { String::new() } else { format!(" and {place}") };
-            place = self.runner.journal_place() + &local;
-            journal.entries.extend(self.runner.journal().await?.entries);
-            journal.entries.sort_by_key(|entry| entry.started);
-        }
-        journal.entries.retain(|entry| self.args.picks(&entry.key));
-        let history = History { place, journal };
-        self.args.output.print(&history, &self.names.borrow())?;
-        Ok(exit::Outcome::Well)
+    pub(super) fn print(&self, report: &impl Report) -> Result<()> {
+        self.args.output.print(report, &self.names.borrow())
     }
 
     pub async fn run(&self) -> Result<exit::Outcome> {
@@ -96,7 +79,7 @@ impl<'a> Session<'a> {
                 return Ok(exit::Outcome::NeedsAttention);
             }
         };
-        self.args.output.print(&summary, &self.names.borrow())?;
+        self.print(&summary)?;
         Ok(exit::Outcome::well_if(is_well))
     }
 
@@ -192,41 +175,6 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// A journal that cannot be read still allows a plan. Applying it will be refused.
-    async fn journal_of(&self, runner: &Runner) -> Journal {
-        runner.journal().await.unwrap_or_else(|error| {
-            tell(&format!("warning: earlier repairs are not known: {error}"));
-            Journal::default()
-        })
-    }
-
-    async fn resume(&self) -> Result<Vec<Item>> {
-        if !self.args.dry_run {
-            // What is left of an etcd repair is found and planned afresh, so its entry is only closed.
-            // A journal that is locked or damaged stops that plan, with the reason.
-            drop(self.etcd.runner.resume(|_| false).await);
-        }
-        if !self.api_answers.get() {
-            return Ok(Vec::new());
-        }
-        let journal = self.runner.journal().await.unwrap_or_default();
-        let Some(entry) = journal.unfinished().find(|entry| self.args.picks(&entry.key)) else {
-            return Ok(Vec::new());
-        };
-        let mut item = offer_to_resume(entry);
-        if !self.consent(&mut item).await? {
-            return Ok(vec![item]);
-        }
-        let resuming = self.runner.resume(|unfinished| unfinished.id == entry.id);
-        Ok(match self.while_active(&self.runner, resuming).await {
-            Ok(reports) => (reports.into_iter())
-                .map(|report| Item::new(&report.key, Outcome::Unfinished, "").reported(report))
-                .collect(),
-            Err(busy @ Error::Busy(_)) => vec![item.ended(Outcome::Busy, busy)],
-            Err(error) => vec![item.ended(Outcome::Unfinished, error)],
-        })
-    }
-
     async fn attend_to(&self, finding: &Finding, diagnosis: &Diagnosis) -> Result<Item> {
         let refused = |reason: String| Ok(Item::new(&finding.key, Outcome::Refused, reason));
         if finding.confidence == Confidence::Possible {
@@ -253,7 +201,7 @@ impl<'a> Session<'a> {
         repair: &dyn Repair,
         finding: &Finding,
     ) -> Result<Item> {
-        let plan = match repair.plan(&self.journal_of(runner).await).await {
+        let plan = match repair.plan(&journal_of(runner).await).await {
             Ok(Some(plan)) => plan,
             Ok(None) => return Ok(Item::new(&finding.key, Outcome::Healed, "the cause went away")),
             Err(reason) => return Ok(Item::new(&finding.key, Outcome::Refused, reason)),
@@ -265,7 +213,11 @@ impl<'a> Session<'a> {
         Ok(item.reported(self.while_active(runner, runner.apply(repair, &plan, |_| Ok(()))).await))
     }
 
-    async fn while_active<T>(&self, runner: &Runner, work: impl Future<Output = T>) -> T {
+    pub(super) async fn while_active<T>(
+        &self,
+        runner: &Runner,
+        work: impl Future<Output = T>,
+    ) -> T {
         self.active.replace(Some(runner.clone()));
         let result = work.await;
         self.active.take();
@@ -273,7 +225,7 @@ impl<'a> Session<'a> {
     }
 
     /// Shows the plan of `item`, unless the summary will. If the answer is no, `item` says why.
-    async fn consent(&self, item: &mut Item) -> Result<bool> {
+    pub(super) async fn consent(&self, item: &mut Item) -> Result<bool> {
         let Args { dry_run, yes, ref finding, .. } = *self.args;
         let is_safe = item.plan.as_ref().is_some_and(|plan| plan.safety == Safety::Safe);
         let is_agreed = yes && (is_safe || finding.is_some());
@@ -298,7 +250,7 @@ impl<'a> Session<'a> {
         let summary = Summary { headline: headline.into(), ..summary };
         let is_in_sight = io::stdout().is_terminal() || !Person::is_present();
         if self.args.output.output.format == Format::Text && is_in_sight {
-            self.args.output.print(&summary, &self.names.borrow())?;
+            self.print(&summary)?;
             return write("\n");
         }
         let page = unstick_report::protect(&summary, None)?.page(Detail::Screen);
@@ -307,17 +259,10 @@ impl<'a> Session<'a> {
     }
 }
 
-fn offer_to_resume(entry: &Entry) -> Item {
-    let description = "See its last step through, then check every guard again and do the rest";
-    let plan = Remedy {
-        safety: entry.safety,
-        risk: "As when it was agreed to. If it is still running elsewhere, it is left alone."
-            .into(),
-        steps: vec![Step { description: description.into(), command: None }],
-        verify: Vec::new(),
-        never: Vec::new(),
-    };
-    let (id, actors) = (entry.id, entry.actors.join(", "));
-    let message = format!("repair {id} ({actors}, {:.0}) is unfinished", entry.started);
-    Item { plan: Some(plan), ..Item::new(&entry.key, Outcome::Planned, message) }
+/// A journal that cannot be read still allows a plan. Applying it will be refused.
+async fn journal_of(runner: &Runner) -> Journal {
+    runner.journal().await.unwrap_or_else(|error| {
+        tell(&format!("warning: earlier repairs are not known: {error}"));
+        Journal::default()
+    })
 }

@@ -7,19 +7,17 @@ use unstick_model::Snapshot;
 use unstick_preflight::Version;
 use unstick_report::{
     PrivateNames,
-    fleet::{Fleet, Site, SiteVerdict, Task},
+    fleet::{Site, Task},
     protect,
 };
 use unstick_sources::Options;
 
 use super::{
+    redact,
     state::Record,
     targets::{Source, Target},
 };
-use crate::{commands::preflight, config::Config, exit::Result};
-
-/// Stands for a cluster's own name inside its redacted row.
-const HIDDEN_INPUT: &str = "INPUT";
+use crate::{config::Config, exit::Result, input::for_preflight};
 
 pub struct Examiner<'a> {
     pub task: Task,
@@ -35,22 +33,18 @@ impl Examiner<'_> {
         let input = target.fingerprint();
         let examined = catch_unwind(AssertUnwindSafe(|| self.examine(target)));
         let (site, names) = (examined.unwrap_or_else(|_| Err("unstick failed on it".into())))
-            .unwrap_or_else(|error| {
-                (Site::unreadable("", error.to_string()), PrivateNames::default())
-            });
+            .unwrap_or_else(|error| (Site::unreadable(error.to_string()), PrivateNames::default()));
         Record {
             input,
-            site: Site { name: target.name.clone(), ..self.protect(site, &target.name, &names) },
+            site: Site { name: target.name.clone(), ..self.protect(site, target, &names) },
         }
     }
 
     fn examine(&self, target: &Target) -> Result<(Site, PrivateNames)> {
         let snapshot = self.read(&target.source)?;
         let site = match self.task {
-            Task::Diagnose => Site::diagnosed("", self.config.diagnose(&snapshot)),
-            Task::Preflight => {
-                Site::forecast("", preflight::configured_forecast(&snapshot, self.to, self.config))
-            }
+            Task::Diagnose => Site::diagnosed(self.config.diagnose(&snapshot)),
+            Task::Preflight => Site::forecast(self.config.forecast(&snapshot, self.to)),
         };
         Ok((site, if self.redact { PrivateNames::of(&snapshot) } else { PrivateNames::default() }))
     }
@@ -61,7 +55,7 @@ impl Examiner<'_> {
             Source::Live(cluster) => cluster.read(ReadOptions { preflight: is_preflight }),
             Source::Path(path) => {
                 let options = self.options.clone();
-                let options = if is_preflight { preflight::needs(options) } else { options };
+                let options = if is_preflight { for_preflight(options) } else { options };
                 Ok(unstick_sources::read(std::slice::from_ref(path), &options)?)
             }
         }
@@ -69,29 +63,11 @@ impl Examiner<'_> {
 
     /// Masks secrets before the row reaches the state file, and redacts it while its cluster's
     /// names are still known.
-    fn protect(&self, mut site: Site, name: &str, names: &PrivateNames) -> Site {
+    fn protect(&self, mut site: Site, target: &Target, names: &PrivateNames) -> Site {
         if self.redact {
-            let of_findings = site.findings.iter_mut().flat_map(|finding| &mut finding.evidence);
-            let evidence =
-                of_findings.chain(site.known.iter_mut().flat_map(|known| &mut known.evidence));
-            let error = (site.verdict == SiteVerdict::Unreadable).then_some(&mut site.headline);
-            for text in evidence.map(|evidence| &mut evidence.source).chain(error) {
-                *text = text.replace(name, HIDDEN_INPUT);
-            }
+            redact::hide_input(&mut site, target);
         }
-        let row = Fleet::new(self.task, vec![site], Vec::new());
-        match protect(&row, self.redact.then_some(names)) {
-            Ok(mut row) => row.clusters.remove(0),
-            Err(error) => Site::unreadable("", error.to_string()),
-        }
-    }
-}
-
-/// Numbers the clusters in the order of their names, which are private too.
-pub fn hide_names(sites: &mut [Site]) {
-    sites.sort_by(|a, b| a.name.cmp(&b.name));
-    let digits = sites.len().to_string().len();
-    for (site, number) in sites.iter_mut().zip(1..) {
-        site.name = format!("SITE-{number:0digits$}");
+        protect(&site, self.redact.then_some(names))
+            .unwrap_or_else(|error| Site::unreadable(error.to_string()))
     }
 }

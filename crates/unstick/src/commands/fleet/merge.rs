@@ -2,17 +2,8 @@
 
 use std::{collections::BTreeMap, fs::File, path::PathBuf};
 
-use unstick_report::fleet::{Site, Task};
-
-use super::{shard::Shard, state::Saved, targets};
+use super::{Results, shard::Shard, state::Saved, targets};
 use crate::exit::Result;
-
-pub struct Results {
-    pub task: Task,
-    pub sites: Vec<Site>,
-    pub missing_shards: Vec<String>,
-    pub redacted: bool,
-}
 
 pub fn merge(inputs: &[PathBuf], must_be_redacted: bool) -> Result<Results> {
     let shards = read_shards(inputs)?;

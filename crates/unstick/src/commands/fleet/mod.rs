@@ -3,6 +3,7 @@
 
 mod examine;
 mod merge;
+mod redact;
 mod shard;
 mod state;
 mod targets;
@@ -55,7 +56,8 @@ pub struct Args {
     /// How many clusters to read at once [default: one for each core, or 8 live ones]
     #[arg(short, long, value_name = "COUNT")]
     jobs: Option<NonZeroUsize>,
-    /// Keep each result in this file as it comes, and resume from it
+    /// Keep each result in this file as it comes, and resume from it. Only you can read it, as it
+    /// holds the clusters' real names, even with --redact
     #[arg(long, value_name = "FILE", help_heading = "Resuming and sharding")]
     state: Option<PathBuf>,
     /// Take only this share of the clusters: 0/4 to 3/4 make up the whole
@@ -79,14 +81,22 @@ pub struct Args {
     limits: LimitArgs,
 }
 
+/// Of one run, or of the shards of one.
+struct Results {
+    task: Task,
+    sites: Vec<Site>,
+    missing_shards: Vec<String>,
+    redacted: bool,
+}
+
 impl Args {
     pub fn run(self) -> Result<Outcome> {
-        let merge::Results { task, mut sites, missing_shards, redacted } = match self.merge {
+        let Results { task, mut sites, missing_shards, redacted } = match self.merge {
             true => merge::merge(&self.targets.inputs, self.output.redact)?,
             false => self.examine()?,
         };
         if redacted {
-            examine::hide_names(&mut sites);
+            redact::number_sites(&mut sites);
         }
         let fleet = Fleet::new(task, sites, missing_shards);
         // Each row was masked and redacted as it was made, with the names of its own cluster.
@@ -94,7 +104,7 @@ impl Args {
         Ok(Outcome::well_if(fleet.is_well() || self.exit_zero && fleet.missing_shards.is_empty()))
     }
 
-    fn examine(&self) -> Result<merge::Results> {
+    fn examine(&self) -> Result<Results> {
         let config = self.config.load()?;
         let task = if self.preflight { Task::Preflight } else { Task::Diagnose };
         let (to, redact) = (self.to.as_ref(), self.output.redact);
@@ -124,7 +134,7 @@ impl Args {
             Ok(())
         })?;
         state.map_or(Ok(()), StateFile::finish)?;
-        Ok(merge::Results { task, sites, missing_shards: Vec::new(), redacted: redact })
+        Ok(Results { task, sites, missing_shards: Vec::new(), redacted: redact })
     }
 
     /// Each thread holds one cluster at a time, which is what bounds memory.

@@ -4,7 +4,7 @@
 
 use std::{
     collections::BTreeMap,
-    fs::{self, File, TryLockError},
+    fs::{self, File, OpenOptions, TryLockError},
     io::{self, BufRead, BufReader, Read, Write},
     path::{Path, PathBuf},
 };
@@ -129,8 +129,7 @@ impl StateFile {
     pub fn resume(path: &Path, header: Header, targets: &[Target]) -> Result<(Self, Vec<Site>)> {
         let name = path.display();
         let failed = |error: io::Error| format!("{name}: {error}");
-        let old =
-            File::options().read(true).append(true).create(true).open(path).map_err(failed)?;
+        let old = owner_only().read(true).append(true).create(true).open(path).map_err(failed)?;
         if !old.metadata().map_err(failed)?.is_file() {
             return Err(format!("{name}: the state must be an ordinary file").into());
         }
@@ -154,7 +153,10 @@ impl StateFile {
         // The old results stay in place until the new file holds them all.
         let draft =
             path.with_file_name(format!(".{}.new", path.file_name().unwrap_or_default().display()));
-        let mut state = Self { path: path.into(), file: File::create(&draft).map_err(failed)? };
+        // One that a killed run left would keep its permissions.
+        let _ = fs::remove_file(&draft);
+        let file = owner_only().write(true).create_new(true).open(&draft).map_err(failed)?;
+        let mut state = Self { path: path.into(), file };
         lock(&state.file, path)?;
         state.add(&header)?;
         kept.iter().try_for_each(|record| state.add(record))?;
@@ -179,6 +181,15 @@ impl StateFile {
     fn failed(&self, error: &io::Error) -> String {
         format!("{}: {error}", self.path.display())
     }
+}
+
+/// Even a redacted row keeps its cluster's name: a rerun finds it by that, and a merge sorts by it.
+fn owner_only() -> OpenOptions {
+    #[cfg_attr(not(unix), allow(unused_mut))]
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
 }
 
 /// Some shared volumes have no locks; there the user must keep two runs apart.

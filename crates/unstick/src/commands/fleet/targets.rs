@@ -9,7 +9,8 @@ use std::{
 use super::shard::digest;
 use crate::{
     exit::Result,
-    input::{ClusterArgs, duration},
+    input::{ClusterArgs, is_stdin, values::duration},
+    output,
 };
 
 const ARCHIVES: [&str; 7] = [".tar", ".tgz", ".tar.gz", ".txz", ".tar.xz", ".tar.zst", ".zip"];
@@ -51,7 +52,7 @@ impl TargetArgs {
     pub fn find(&self, state: Option<&Path>) -> Result<Vec<Target>> {
         let mut paths = Vec::new();
         for input in &self.inputs {
-            if input.as_os_str() == "-" {
+            if is_stdin(input) {
                 return Err(
                     "a fleet cannot be read from stdin; give a path for each cluster".into()
                 );
@@ -82,6 +83,15 @@ impl TargetArgs {
             );
         }
         targets.dedup_by(|a, b| a.name == b.name);
+        if let ([folder], [only]) = (&self.inputs[..], &targets[..])
+            && folder.is_dir()
+            && self.each.is_empty()
+        {
+            let name = &only.name;
+            output::tell(&format!(
+                "warning: {name} is read as one cluster; if it holds several, use --each {name}"
+            ));
+        }
         if targets.is_empty() {
             return Err("no cluster was found: the folder or the kubeconfig is empty".into());
         }

@@ -11,7 +11,7 @@ use std::{
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::harness::{Background, Run, in_repository};
+use crate::harness::{Background, Run, in_repository, signal};
 
 pub const WIPED: &str = "node-1";
 const KEYS: usize = 100;
@@ -98,7 +98,7 @@ impl Etcd {
     }
 
     pub fn fix(&self, flags: &str) -> Run {
-        Run::of(&mut self.fix_command(flags), "")
+        Run::of(&mut self.fix_command(flags), "").expect_schema("fix")
     }
 
     pub fn journal(&self) -> Vec<Value> {
@@ -119,8 +119,7 @@ impl Etcd {
 
     pub fn kill_a_healthy_voter(&self) {
         let pid = fs::read_to_string(self.path("etcd/pids/etcd-master-2")).unwrap();
-        Run::of(Command::new("sh").args(["-c", r#"kill -KILL "$0""#, pid.trim()]), "")
-            .expect_code(0);
+        signal("KILL", pid.trim().parse().unwrap());
     }
 
     /// Three healthy voters, and every key in the rebuilt member's own copy.

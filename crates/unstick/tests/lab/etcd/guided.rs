@@ -6,7 +6,7 @@ use std::{fs, process::Command};
 use serde_json::json;
 
 use super::{Etcd, REPLACE, WIPED};
-use crate::harness::{Lab, Run, wait_until};
+use crate::harness::{Lab, Run, wait_for, wait_until};
 
 const OPERATOR_CRD: &str = "
 apiVersion: apiextensions.k8s.io/v1
@@ -62,7 +62,7 @@ fn furnish(lab: &Lab, etcd: &Etcd) {
 fn play_the_operator(etcd: &mut Etcd) {
     let add =
         format!("member add {WIPED} --learner --peer-urls {}", etcd.variable("LAB_WIPED_PEER"));
-    let settings = crate::harness::wait_for("etcd to accept a learner", || {
+    let settings = wait_for("etcd to accept a learner", || {
         Some(Run::of(&mut etcd.etcdctl(&add), "")).filter(Run::ok)
     });
     let settings = settings.stdout.lines().filter(|line| line.starts_with("ETCD_INITIAL_CLUSTER"));

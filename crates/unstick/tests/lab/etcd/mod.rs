@@ -3,12 +3,12 @@
 mod cluster;
 mod guided;
 
-use std::{fs, net::TcpListener, process::Command};
+use std::{fs, net::TcpListener};
 
 use serde_json::Value;
 
 use self::cluster::{Etcd, WIPED};
-use crate::harness::{Background, Run, trials, wait_until};
+use crate::harness::{Background, Lab, Run, trials, wait_until};
 
 const REMOVE: &str = "--yes --finding etcd.unstarted-member/EtcdMember/NAME-PENDING-127.0.0.13";
 const REPLACE: &str = "--yes --finding etcd.data-dir-destroyed/EtcdMember/node-1";
@@ -138,11 +138,10 @@ fn each_guard_refuses_before_anything_is_changed() {
 
 #[test]
 fn preflight_asks_the_same_etcd_and_fix_outlives_the_api_server() {
-    let (lab, etcd) = (crate::harness::Lab::new("etcd"), Etcd::broken());
+    let (lab, etcd) = (Lab::new("etcd"), Etcd::broken());
     let run = |flags: &str| {
         let endpoints = etcd.variable("ETCDCTL_ENDPOINTS");
-        let mut command: Command =
-            lab.unstick_command(&format!("{flags} --etcd-endpoints {endpoints}"));
+        let mut command = lab.unstick_command(&format!("{flags} --etcd-endpoints {endpoints}"));
         Run::of(&mut command, "")
     };
     let forecast = run("preflight").expect_code(1).stdout;

@@ -49,6 +49,7 @@ fn a_yes_at_the_terminal_repairs_once_and_is_journalled() {
     assert_says(&Run::of(&mut fix.all("--yes"), "").expect_code(0).stdout, "Nothing to repair");
     assert!(audit.writes().is_empty());
     assert_says(&Run::of(&mut fix.all("--history"), "").expect_code(0).stdout, "--replicas=1");
+    fix.run("--history --redact").expect_code(0);
     let journal = fix.run("--history").expect_code(0).json();
     let change = &journal["entries"][0]["steps"][0]["change"];
     assert_eq!([&journal["version"], &change["from"], &change["to"]], [1, 1, 0]);

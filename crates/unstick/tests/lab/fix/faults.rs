@@ -2,11 +2,7 @@
 
 use std::{thread, time::Duration};
 
-use super::{
-    gate::{Gated, Upstream, nth_write},
-    *,
-};
-use crate::harness::{Audit, Background};
+use super::*;
 
 /// How often the ReplicaSets of `app` were scaled by anyone but their controller.
 fn scalings(audit: &Audit, app: &App) -> usize {
@@ -125,9 +121,13 @@ fn the_api_server_is_down_for_longer_than_the_lease_lasts() {
     let fix = Fix::of(&lab, HOST_PORT, &app);
     let mut running = Background::start(&mut fix.command("--yes"));
     fix.await_first_step();
-    lab.apiserver("stop");
-    thread::sleep(Duration::from_secs(16));
-    lab.apiserver("start");
+    // A scheduler may take a minute to reconnect; here it always takes most of that.
+    lab.without_scheduler(|| {
+        lab.apiserver("stop");
+        thread::sleep(Duration::from_secs(16));
+        lab.apiserver("start");
+        thread::sleep(Duration::from_secs(50));
+    });
     assert_eq!(running.finish(), Some(0));
     assert_says(&running.output(), "waiting for the API server");
     assert_eq!(fix.states(), ["repaired: verified, verified"]);
@@ -236,8 +236,7 @@ fn losing_the_lease_or_a_signal_stops_it_and_the_next_holder_resumes() {
 
     let mut second = Background::start(&mut fix.command("--yes"));
     wait_until("the second step", || fix.states() == ["unfinished: verified, applied"]);
-    let terminate = format!("kill -TERM {}", second.child.id());
-    Run::of(Command::new("sh").args(["-c", &terminate]), "").expect_code(0);
+    second.signal("TERM");
     assert_eq!(second.finish(), Some(1));
     assert_eq!(lab.get(&lease)["spec"]["holderIdentity"], "", "it let go of the Lease");
 

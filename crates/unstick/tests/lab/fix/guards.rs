@@ -1,7 +1,6 @@
 //! What the scheduler's "no free ports" hides. Each guard has a near miss that must pass.
 
 use super::*;
-use crate::harness::Background;
 
 fn on_one_node<'a>(lab: &'a Lab, name: &str) -> App<'a> {
     lab.app(name, 1, 1).host_port()
@@ -145,8 +144,8 @@ fn an_opt_out_a_rival_or_a_cordon_keeps_the_repair_away() {
     fix.expect_safe();
 
     // The controller might stop the pod on the cordoned node, whose place no pod can take.
-    let upstream = gate::Upstream::start(&lab);
-    let mut gated = gate::Gated::start(&upstream, &fix, "--yes", gate::nth_write(1));
+    let upstream = Upstream::start(&lab);
+    let mut gated = Gated::start(&upstream, &fix, "--yes", nth_write(1));
     assert!(gated.is_held());
     lab.kubectl("cordon node-2");
     assert_eq!((gated.finish(true), app.serving().len()), (Some(1), 2));

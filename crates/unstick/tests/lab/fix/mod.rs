@@ -8,15 +8,15 @@ mod nodes;
 mod pod_history;
 mod rollouts;
 
-use std::{process::Command, sync::mpsc, thread, time::Duration};
+use std::process::Command;
 
 use serde_json::{Value, json};
 
-use self::pod_history::PodHistory;
-use crate::harness::{App, Lab, Run, wait_until};
-
-const HOST_PORT: &str = "rollout.host-port-deadlock";
-const ANTI_AFFINITY: &str = "rollout.anti-affinity-deadlock";
+use self::{
+    gate::{Gated, Upstream, nth_write},
+    pod_history::PodHistory,
+};
+use crate::harness::*;
 
 /// Runs `fix` on one finding, with a journal and a Lease of its own.
 struct Fix<'a> {
@@ -47,7 +47,7 @@ impl<'a> Fix<'a> {
     }
 
     fn run(&self, flags: &str) -> Run {
-        Run::of(&mut self.command(&format!("-o json {flags}")), "")
+        Run::of(&mut self.command(&format!("-o json {flags}")), "").expect_schema("fix")
     }
 
     /// Checks the exit code and the last outcome, and returns that item of the report.
@@ -80,11 +80,7 @@ impl<'a> Fix<'a> {
     }
 
     fn entries(&self) -> Vec<Value> {
-        let get = format!("get configmap unstick-journal -n {} -o json", self.journal);
-        let map: Value =
-            serde_json::from_str(&self.lab.try_kubectl(&get).stdout).unwrap_or_default();
-        let text = map["data"]["journal.json"].as_str().unwrap_or("{}");
-        list(&serde_json::from_str::<Value>(text).unwrap()["entries"])
+        self.lab.journal(&self.journal)
     }
 
     /// Each entry as `state: step, step`.
@@ -98,78 +94,4 @@ impl<'a> Fix<'a> {
     fn await_first_step(&self) {
         wait_until("the first step", || self.states() == ["unfinished: applied"]);
     }
-}
-
-fn list(value: &Value) -> Vec<Value> {
-    value.as_array().cloned().unwrap_or_default()
-}
-
-#[track_caller]
-fn assert_says(said: &impl ToString, phrase: &str) {
-    let said = said.to_string();
-    assert!(said.contains(phrase), "expected {phrase:?} in {said}");
-}
-
-fn manifests(apps: &[App]) -> Value {
-    let items: Vec<_> = apps.iter().map(|app| &app.manifest).collect();
-    json!({"apiVersion": "v1", "kind": "List", "items": items})
-}
-
-/// Deploys all of `apps` at once, then lets `change` give them a revision that deadlocks.
-fn deadlock_all(lab: &Lab, apps: &mut [App], mut change: impl FnMut(&mut App)) {
-    let names: Vec<_> = apps.iter().map(|app| app.name.clone()).collect();
-    let is_ours = |name: &Value| names.iter().any(|ours| name == ours);
-    let apply = |apps: &[App]| {
-        let file = lab.write("apps.json", &manifests(apps).to_string());
-        lab.kubectl(&format!("apply -n {} -f {}", lab.namespace, file.display()));
-    };
-    apply(apps);
-    wait_until("the first revisions", || {
-        let all = lab.list("deployments");
-        let mut ours = all.iter().filter(|one| is_ours(&one["metadata"]["name"]));
-        ours.all(|one| one["status"]["availableReplicas"] == one["spec"]["replicas"])
-    });
-    for app in apps.iter_mut() {
-        app.pod_spec()["containers"][0]["image"] = format!("{}:2", app.name).into();
-        change(app);
-    }
-    apply(apps);
-    wait_until("the deadlocks", || {
-        let refused = |pod: &&Value| pod["status"]["conditions"][0]["reason"] == "Unschedulable";
-        let pods = lab.list("pods");
-        let ours = pods.iter().filter(|pod| is_ours(&pod["metadata"]["labels"]["app"]));
-        ours.filter(refused).count() == names.len()
-    });
-}
-
-fn deadlock<'a>(lab: &Lab, app: App<'a>, change: impl FnMut(&mut App)) -> App<'a> {
-    let mut apps = [app];
-    deadlock_all(lab, &mut apps, change);
-    let [app] = apps;
-    app
-}
-
-fn at_once<T: Sync, R: Send>(items: &[T], work: impl Fn(usize, &T) -> R + Sync) -> Vec<R> {
-    thread::scope(|scope| {
-        let work = &work;
-        let started = items.iter().enumerate().map(|(n, item)| scope.spawn(move || work(n, item)));
-        started.collect::<Vec<_>>().into_iter().map(|thread| thread.join().unwrap()).collect()
-    })
-}
-
-/// Repeats `busy` on another thread for as long as `work` takes.
-fn meanwhile<R>(busy: impl Fn() + Sync, work: impl FnOnce() -> R) -> R {
-    let (done, is_done) = mpsc::channel::<()>();
-    thread::scope(|scope| {
-        let busy = &busy;
-        scope.spawn(move || {
-            while is_done.recv_timeout(Duration::from_millis(500))
-                == Err(mpsc::RecvTimeoutError::Timeout)
-            {
-                busy();
-            }
-        });
-        let _done = done;
-        work()
-    })
 }

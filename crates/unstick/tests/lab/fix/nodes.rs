@@ -125,8 +125,8 @@ fn a_node_is_uncordoned_unless_something_is_at_work_on_it() {
     lab.kubectl("taint node node-3 medik8s.io/drain-");
 
     // The update picks the node after the plan was agreed to.
-    let upstream = gate::Upstream::start(&lab);
-    let mut gated = gate::Gated::start(&upstream, &fix, "--yes", gate::nth_write(1));
+    let upstream = Upstream::start(&lab);
+    let mut gated = Gated::start(&upstream, &fix, "--yes", nth_write(1));
     assert!(gated.is_held());
     start_drain(&lab, "node-3");
     assert_eq!((gated.finish(true), is_cordoned()), (Some(1), true));

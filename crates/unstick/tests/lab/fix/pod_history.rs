@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Deserializer, Value};
 
-use super::list;
-use crate::harness::{Background, Lab, wait_until};
+use crate::harness::{Background, Lab, is_serving, wait_until};
 
 /// Every change to the namespace's pods, as the API server told it.
 pub struct PodHistory(Background);
@@ -27,10 +26,7 @@ impl PodHistory {
             let (pod, meta) = (&event["object"], &event["object"]["metadata"]);
             let app = meta["labels"]["app"].as_str().unwrap().to_owned();
             let pods = serving.entry(app.clone()).or_default();
-            let is_ready = |c: &Value| c["type"] == "Ready" && c["status"] == "True";
-            if list(&pod["status"]["conditions"]).iter().any(is_ready)
-                && meta["deletionTimestamp"].is_null()
-            {
+            if is_serving(pod) {
                 pods.insert(meta["uid"].to_string());
             } else if pods.remove(&meta["uid"].to_string()) {
                 let least = fewest.entry(app).or_insert(usize::MAX);

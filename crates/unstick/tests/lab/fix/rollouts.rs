@@ -8,7 +8,6 @@ use std::{
 };
 
 use super::*;
-use crate::harness::{soaking, trials};
 
 const TRIALS: usize = 20;
 

@@ -4,7 +4,10 @@ use std::sync::atomic::{AtomicU16, Ordering};
 
 use serde_json::{Value, json};
 
-use super::{Lab, wait_until};
+use super::{Lab, is_serving, json::is_unschedulable, wait_until};
+
+pub const HOST_PORT: &str = "rollout.host-port-deadlock";
+pub const ANTI_AFFINITY: &str = "rollout.anti-affinity-deadlock";
 
 /// Each app gets its own, so that the pods of an earlier test are never in the way.
 static NEXT_PORT: AtomicU16 = AtomicU16::new(20_000);
@@ -99,15 +102,13 @@ impl App<'_> {
     }
 
     pub fn has_unschedulable_pod(&self) -> bool {
-        self.pods().iter().any(|pod| conditions(pod).any(|c| c["reason"] == "Unschedulable"))
+        self.pods().iter().any(is_unschedulable)
     }
 
     /// The image of each pod that is ready and not being deleted.
     pub fn serving(&self) -> Vec<String> {
-        let ready =
-            |pod: &Value| conditions(pod).any(|c| c["type"] == "Ready" && c["status"] == "True");
         (self.pods().iter())
-            .filter(|pod| ready(pod) && pod["metadata"]["deletionTimestamp"].is_null())
+            .filter(|pod| is_serving(pod))
             .map(|pod| pod["spec"]["containers"][0]["image"].as_str().unwrap().to_owned())
             .collect()
     }
@@ -127,6 +128,40 @@ impl App<'_> {
     }
 }
 
-fn conditions(object: &Value) -> impl Iterator<Item = &Value> {
-    object["status"]["conditions"].as_array().into_iter().flatten()
+pub fn manifests(apps: &[App]) -> Value {
+    let items: Vec<_> = apps.iter().map(|app| &app.manifest).collect();
+    json!({"apiVersion": "v1", "kind": "List", "items": items})
+}
+
+/// Deploys all of `apps` at once, then lets `change` give them a revision that deadlocks.
+pub fn deadlock_all(lab: &Lab, apps: &mut [App], mut change: impl FnMut(&mut App)) {
+    let names: Vec<_> = apps.iter().map(|app| app.name.clone()).collect();
+    let is_ours = |name: &Value| names.iter().any(|ours| name == ours);
+    let apply = |apps: &[App]| {
+        let file = lab.write("apps.json", &manifests(apps).to_string());
+        lab.kubectl(&format!("apply -n {} -f {}", lab.namespace, file.display()));
+    };
+    apply(apps);
+    wait_until("the first revisions", || {
+        let all = lab.list("deployments");
+        let mut ours = all.iter().filter(|one| is_ours(&one["metadata"]["name"]));
+        ours.all(|one| one["status"]["availableReplicas"] == one["spec"]["replicas"])
+    });
+    for app in apps.iter_mut() {
+        app.pod_spec()["containers"][0]["image"] = format!("{}:2", app.name).into();
+        change(app);
+    }
+    apply(apps);
+    wait_until("the deadlocks", || {
+        let pods = lab.list("pods");
+        let ours = pods.iter().filter(|pod| is_ours(&pod["metadata"]["labels"]["app"]));
+        ours.filter(|pod| is_unschedulable(pod)).count() == names.len()
+    });
+}
+
+pub fn deadlock<'a>(lab: &Lab, app: App<'a>, change: impl FnMut(&mut App)) -> App<'a> {
+    let mut apps = [app];
+    deadlock_all(lab, &mut apps, change);
+    let [app] = apps;
+    app
 }

@@ -27,7 +27,6 @@ pub struct Request {
     pub resource: String,
     pub namespace: String,
     pub name: String,
-    pub uri: String,
     pub code: u64,
     pub time: Timestamp,
 }
@@ -71,7 +70,6 @@ impl From<&Value> for Request {
             resource: resource.trim_end_matches('/').to_owned(),
             namespace: text("/objectRef/namespace"),
             name: text("/objectRef/name"),
-            uri: text("/requestURI"),
             code: event["responseStatus"]["code"].as_u64().unwrap_or(0),
             time: text("/requestReceivedTimestamp").parse().unwrap(),
         }

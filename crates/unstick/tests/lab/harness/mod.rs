@@ -2,7 +2,9 @@
 
 mod app;
 mod audit;
+mod json;
 mod process;
+mod threads;
 mod trials;
 
 use std::{
@@ -14,10 +16,12 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-pub use app::App;
+pub use app::{ANTI_AFFINITY, App, HOST_PORT, deadlock, deadlock_all, manifests};
 pub use audit::{Audit, Request};
-pub use process::{Background, Run};
+pub use json::{assert_says, is_serving, list, roots};
+pub use process::{Background, Run, signal};
 use serde_json::{Value, json};
+pub use threads::{at_once, meanwhile};
 pub use trials::{soaking, trials};
 
 /// Generous, since a loaded machine is slow and a passing test never waits this long.
@@ -84,7 +88,15 @@ impl Lab {
     }
 
     pub fn list(&self, what: &str) -> Vec<Value> {
-        self.get(what)["items"].as_array().cloned().unwrap_or_default()
+        list(&self.get(what)["items"])
+    }
+
+    /// The entries of the journal in `namespace`; none if there is no journal.
+    pub fn journal(&self, namespace: &str) -> Vec<Value> {
+        let get = format!("get configmap unstick-journal -n {namespace} -o json");
+        let map: Value = serde_json::from_str(&self.try_kubectl(&get).stdout).unwrap_or_default();
+        let text = map["data"]["journal.json"].as_str().unwrap_or("{}");
+        list(&serde_json::from_str::<Value>(text).unwrap()["entries"])
     }
 
     /// Applies YAML or JSON, and deletes it after the test. Objects that name no namespace go into
@@ -135,15 +147,18 @@ impl Lab {
     /// A kubeconfig with the token of an existing service account.
     pub fn kubeconfig_of(&self, namespace: &str, account: &str) -> PathBuf {
         let token = self.kubectl(&format!("create token {account} -n {namespace}"));
-        self.kubeconfig_with(account, json!({"token": token.trim()}))
+        self.kubeconfig(account, |config| {
+            config["users"][0]["user"] = json!({"token": token.trim()})
+        })
     }
 
-    /// A kubeconfig for this lab, with `user` as its credentials.
-    pub fn kubeconfig_with(&self, name: &str, user: Value) -> PathBuf {
-        let server = env::var("LAB_SERVER").unwrap();
-        let cluster =
-            json!({"server": server, "certificate-authority": self.dir.join("pki/ca.crt")});
-        let config = json!({
+    /// A kubeconfig that reaches this lab as `unstick`, after `change`.
+    pub fn kubeconfig(&self, name: &str, change: impl FnOnce(&mut Value)) -> PathBuf {
+        let (server, pki) = (env::var("LAB_SERVER").unwrap(), self.dir.join("pki"));
+        let (certificate, key) = (pki.join("unstick.crt"), pki.join("unstick.key"));
+        let user = json!({"client-certificate": certificate, "client-key": key});
+        let cluster = json!({"server": server, "certificate-authority": pki.join("ca.crt")});
+        let mut config = json!({
             "apiVersion": "v1",
             "kind": "Config",
             "clusters": [{"name": "lab", "cluster": cluster}],
@@ -151,6 +166,7 @@ impl Lab {
             "contexts": [{"name": "lab", "context": {"cluster": "lab", "user": name}}],
             "current-context": "lab",
         });
+        change(&mut config);
         self.write(&format!("{name}.kubeconfig"), &config.to_string())
     }
 
@@ -158,6 +174,20 @@ impl Lab {
     pub fn apiserver(&self, action: &str) {
         let mut script = Command::new(in_repository("lab/apiserver.sh"));
         Run::of(script.arg(&self.dir).arg(action), "").expect_code(0);
+    }
+
+    /// Freezes the scheduler for as long as `action` takes.
+    pub fn without_scheduler(&self, action: impl FnOnce()) {
+        struct Thaw(u32);
+        impl Drop for Thaw {
+            fn drop(&mut self) {
+                signal("CONT", self.0);
+            }
+        }
+        let id = std::fs::read_to_string(self.dir.join("pids/scheduler")).unwrap();
+        let frozen = Thaw(id.trim().parse().unwrap());
+        signal("STOP", frozen.0);
+        action();
     }
 
     /// Makes the node's Ready condition `True`, `False` or `Unknown`.

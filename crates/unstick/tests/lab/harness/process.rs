@@ -48,6 +48,20 @@ impl Run {
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:#?}"))
     }
+
+    /// Checks what it printed against `schema/COMMAND.json`, unless a signal ended it.
+    #[track_caller]
+    pub fn expect_schema(self, command: &str) -> Self {
+        let file = super::in_repository(&format!("schema/{command}.json"));
+        let mut schemas = boon::Schemas::new();
+        let schema = boon::Compiler::new().compile(file.to_str().unwrap(), &mut schemas).unwrap();
+        if self.code.is_some()
+            && let Err(error) = schemas.validate(&self.json(), schema)
+        {
+            panic!("{error:#}\n{}", self.stdout);
+        }
+        self
+    }
 }
 
 /// A program that runs beside the test, and is killed (SIGKILL) when dropped.
@@ -69,6 +83,10 @@ impl Background {
         String::from_utf8_lossy(&fs::read(self.output.path()).unwrap()).into()
     }
 
+    pub fn signal(&self, name: &str) {
+        signal(name, self.child.id());
+    }
+
     /// Waits for it to end by itself, and gives its exit code.
     pub fn finish(&mut self) -> Option<i32> {
         super::wait_for("the program to end", || self.child.try_wait().unwrap()).code()
@@ -83,6 +101,11 @@ impl Drop for Background {
             eprintln!("--- output of process {} ---\n{}", self.child.id(), self.output());
         }
     }
+}
+
+/// For a process that the test has started.
+pub fn signal(name: &str, process: u32) {
+    Run::of(Command::new("sh").args(["-c", &format!("kill -{name} {process}")]), "").expect_code(0);
 }
 
 /// Splits at spaces, except inside single quotes.

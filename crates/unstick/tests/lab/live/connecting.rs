@@ -1,7 +1,7 @@
 //! Every way to a cluster that kubectl has, and every way of not getting there.
 
 use std::{
-    env, fs,
+    env,
     io::{self, BufRead, BufReader, Write},
     net::{TcpListener, TcpStream},
     sync::mpsc,
@@ -10,22 +10,11 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::harness::{Lab, Run};
-
-/// A kubeconfig that reaches the lab as `unstick`, after `change`.
-fn kubeconfig(lab: &Lab, name: &str, change: impl FnOnce(&mut Value)) -> String {
-    let pki = lab.dir.join("pki");
-    let user = json!({"client-certificate": pki.join("unstick.crt"), "client-key": pki.join("unstick.key")});
-    let file = lab.kubeconfig_with(name, user);
-    let mut config = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
-    change(&mut config);
-    fs::write(&file, config.to_string()).unwrap();
-    file.display().to_string()
-}
+use crate::harness::{Lab, Run, wait_until};
 
 fn diagnose(lab: &Lab, flags: &str, change: impl FnOnce(&mut Value)) -> Run {
-    let file = kubeconfig(lab, "changed", change);
-    lab.unstick(&format!("diagnose -o json --kubeconfig {file} {flags}"))
+    let file = lab.kubeconfig("changed", change);
+    lab.unstick(&format!("diagnose -o json --kubeconfig {} {flags}", file.display()))
 }
 
 fn was_read(run: &Run) -> bool {
@@ -36,7 +25,8 @@ fn was_read(run: &Run) -> bool {
 fn kubeconfigs_are_merged_and_a_context_is_chosen() {
     let lab = Lab::new("connect");
     let first = lab.write("first", "current-context: gone");
-    let files = format!("{}:no-such-file:{}", first.display(), kubeconfig(&lab, "second", |_| {}));
+    let second = lab.kubeconfig("second", |_| {});
+    let files = format!("{}:no-such-file:{}", first.display(), second.display());
     let run = |args| Run::of(lab.unstick_command(args).env("KUBECONFIG", &files), "");
     let refusal = run("diagnose").expect_code(2).stderr;
     assert!(
@@ -126,7 +116,7 @@ fn an_unreachable_server_is_explained() {
         || lab.get("node/node-1")["status"]["daemonEndpoints"]["kubeletEndpoint"]["Port"].clone();
     let valid = port();
     lab.kubectl("annotate node node-1 lab/certificate=expired");
-    crate::harness::wait_until("the expired certificate", || port() != valid);
+    wait_until("the expired certificate", || port() != valid);
     with("its certificate has expired", "server", json!(format!("https://127.0.0.1:{}", port())));
 
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();

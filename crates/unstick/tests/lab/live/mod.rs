@@ -4,14 +4,7 @@ mod connecting;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Lab, wait_until};
-
-const DEADLOCK: &str = "rollout.host-port-deadlock";
-
-fn roots(diagnosis: &Value) -> Vec<&str> {
-    let findings = diagnosis["findings"].as_array().unwrap().iter();
-    findings.filter(|f| f["role"] == "root").map(|f| f["id"].as_str().unwrap()).collect()
-}
+use crate::harness::{HOST_PORT, Lab, roots, wait_until};
 
 fn gap<'a>(diagnosis: &'a Value, kind: &str) -> Option<&'a str> {
     let gap = diagnosis["skipped"].as_array().unwrap().iter().find(|gap| gap["source"] == kind);
@@ -28,9 +21,9 @@ fn a_deadlock_is_named_by_reading_alone() {
 
     lab.deadlock("web", 1);
     let stuck = lab.unstick("diagnose -o json").expect_code(1).json();
-    assert_eq!(roots(&stuck), [DEADLOCK]);
+    assert_eq!(roots(&stuck, "id"), [HOST_PORT]);
     let root = &stuck["findings"][0];
-    assert_eq!(root["key"], format!("{DEADLOCK}/Deployment/{}/web", lab.namespace));
+    assert_eq!(root["key"], format!("{HOST_PORT}/Deployment/{}/web", lab.namespace));
     assert!(root["evidence"].as_array().unwrap().iter().all(|proof| proof["line"].is_null()));
 
     assert!(audit.writes().is_empty());
@@ -63,7 +56,7 @@ fn a_forbidden_kind_and_a_dead_api_are_gaps() {
     let limited = lab.kubeconfig_of(namespace, "default");
     let run = lab.unstick(&format!("diagnose -o json --kubeconfig {}", limited.display()));
     let diagnosis = run.expect_code(1).json();
-    assert!(roots(&diagnosis).contains(&DEADLOCK));
+    assert!(roots(&diagnosis, "id").contains(&HOST_PORT));
     assert!(gap(&diagnosis, "PodDisruptionBudget").unwrap().contains("forbidden"));
     assert!(gap(&diagnosis, "ClusterServiceVersion").unwrap().contains("503"));
     assert_eq!((gap(&diagnosis, "Pod"), gap(&diagnosis, "Etcd")), (None, None));
@@ -86,6 +79,6 @@ fn a_log_is_read_only_for_a_failing_pod_and_an_x509_error_is_evidence() {
     let fetch = || lab.try_kubectl(&format!("logs {}", logs[0].name));
     wait_until("the expired certificate", || fetch().stderr.contains("x509"));
     let refused = lab.unstick("diagnose -o json").expect_code(1).json();
-    assert!(roots(&refused).contains(&"cert.expired"), "{refused:#}");
+    assert!(roots(&refused, "id").contains(&"cert.expired"), "{refused:#}");
     assert!(refused["findings"].to_string().contains("x509: certificate has expired"));
 }

@@ -4,18 +4,14 @@ mod grid;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Lab, wait_until};
+use crate::harness::{Lab, roots, wait_until};
 
 fn forecast(lab: &Lab, flags: &str, code: i32) -> Value {
     lab.unstick(&format!("preflight -o json {flags}")).expect_code(code).json()
 }
 
 fn blockers(forecast: &Value) -> Vec<&str> {
-    let findings = forecast["findings"].as_array().unwrap().iter();
-    findings
-        .filter(|found| found["role"] == "root")
-        .map(|found| found["key"].as_str().unwrap())
-        .collect()
+    roots(forecast, "key")
 }
 
 fn status<'a>(forecast: &'a Value, id: &str) -> &'a Value {

@@ -6,8 +6,8 @@ mod survival;
 
 use jiff::{SignedDuration, Timestamp};
 
-use self::site::{CAUSE, Site, changes};
-use crate::harness::{soaking, trials};
+use self::site::{Site, changes};
+use crate::harness::{HOST_PORT, soaking, trials};
 
 const GRACE: SignedDuration = SignedDuration::from_secs(3);
 
@@ -58,7 +58,7 @@ fn the_base_tells_people_and_changes_nothing() {
     let audit = site.lab.audit();
     let (mut watch, _replica) = (site.start(0, 0), site.start(0, 0));
     let app = site.lab.deadlock("private-name", 1);
-    assert!(site.wait_event("private-name", "RootCauseFound").starts_with(CAUSE));
+    assert!(site.wait_event("private-name", "RootCauseFound").starts_with(HOST_PORT));
     watch.wait_metric("findings", ("role", "root"), 1);
 
     let metrics = watch.get("/metrics").1;
@@ -71,7 +71,7 @@ fn the_base_tells_people_and_changes_nothing() {
         assert!(metrics.contains(name), "{name}");
     }
 
-    watch.signal("TERM");
+    watch.process.signal("TERM");
     assert_eq!(watch.process.finish(), Some(0));
     let is_json = |line| serde_json::from_str::<serde_json::Value>(line).is_ok();
     assert!(watch.process.output().lines().all(is_json));

@@ -4,14 +4,13 @@ use std::{
     io::{self, Write},
     net::TcpStream,
     path::PathBuf,
-    process::Command,
 };
 
 use serde_json::{Value, json};
 
-use crate::harness::{Audit, Background, Lab, Request, in_repository, wait_for, wait_until};
-
-pub const CAUSE: &str = "rollout.host-port-deadlock";
+use crate::harness::{
+    Audit, Background, HOST_PORT, Lab, Request, in_repository, wait_for, wait_until,
+};
 
 pub struct Site {
     pub lab: Lab,
@@ -110,10 +109,7 @@ impl Site {
 
     /// The state of each of a Deployment's entries in the journal.
     pub fn journal(&self, name: &str) -> Vec<String> {
-        let map = self.lab.get("-n unstick configmap/unstick-journal");
-        let journal: Value =
-            serde_json::from_str(map["data"]["journal.json"].as_str().unwrap()).unwrap();
-        let entries = journal["entries"].as_array().unwrap().iter();
+        let entries = self.lab.journal("unstick").into_iter();
         let own = entries.filter(|entry| entry["subject"]["name"] == name);
         own.map(|entry| entry["state"].as_str().unwrap().into()).collect()
     }
@@ -137,16 +133,11 @@ impl Watch {
         wait_until("/readyz", || self.get("/readyz").0 == 200);
     }
 
-    /// Waits for the series of [`CAUSE`] with this one other label to have `value`.
+    /// Waits for the series of [`HOST_PORT`] with this one other label to have `value`.
     #[track_caller]
     pub fn wait_metric(&self, name: &str, (label, word): (&str, &str), value: u32) {
-        let line = format!("unstick_{name}{{cause=\"{CAUSE}\",{label}=\"{word}\"}} {value}\n");
+        let line = format!("unstick_{name}{{cause=\"{HOST_PORT}\",{label}=\"{word}\"}} {value}\n");
         wait_until(&line, || self.get("/metrics").1.contains(&line));
-    }
-
-    pub fn signal(&self, name: &str) {
-        let kill = format!("kill -{name} {}", self.process.child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 }
 

@@ -1,7 +1,7 @@
 //! The upgrade that it guards also kills it, and takes its API server away.
 
 use super::site::{Site, Watch, changes};
-use crate::harness::{trials, wait_until};
+use crate::harness::{soaking, trials, wait_until};
 
 /// Deadlocks three replicas, and calls `disturb` when one, two or three steps have been taken.
 fn survives(title: &str, replicas: usize, disturb: impl Fn(&Site, &mut Vec<Watch>)) {
@@ -14,7 +14,7 @@ fn survives(title: &str, replicas: usize, disturb: impl Fn(&Site, &mut Vec<Watch
         disturb(&site, &mut watches);
         wait_until("the repair to end", || {
             assert!(app.serving().len() >= 2);
-            site.journal(&name) != ["unfinished"]
+            site.journal(&name).iter().any(|state| state != "unfinished")
         });
         assert_eq!((site.journal(&name), changes(&audit).len()), (vec!["repaired".into()], 3));
         assert!(app.is_rolled_out());
@@ -39,7 +39,7 @@ fn being_killed_in_mid_repair() {
 #[test]
 fn being_evicted_in_mid_repair() {
     survives("watch: evicted in mid-repair", 1, |site, watches| {
-        watches[0].signal("TERM");
+        watches[0].process.signal("TERM");
         assert_eq!(watches[0].process.finish(), Some(0));
         assert_eq!(leader(site, watches), None, "the Lease is given up");
         watches.push(site.start(0, 100));
@@ -57,9 +57,9 @@ fn a_restart_of_the_apiserver_in_mid_repair() {
 fn a_leader_that_freezes_and_wakes_after_another_took_over() {
     survives("watch: leader lost in mid-repair", 2, |site, watches| {
         let first = leader(site, watches).unwrap();
-        watches[first].signal("STOP");
+        watches[first].process.signal("STOP");
         wait_until("a new leader", || leader(site, watches) == Some(1 - first));
-        watches[first].signal("CONT");
+        watches[first].process.signal("CONT");
     });
 }
 
@@ -69,7 +69,7 @@ fn an_outage_makes_it_unready_but_not_unhealthy() {
     let running = site.start(0, 100);
     site.lab.apiserver("stop");
     let started_during = site.launch(0, 100);
-    if crate::harness::soaking() {
+    if soaking() {
         std::thread::sleep(std::time::Duration::from_secs(130));
     }
     for watch in [&running, &started_during] {

@@ -5,12 +5,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::pair::{Pair, is_fence, is_margin, margin_of, plain};
+use super::pair::{
+    Pair, USUAL_WIDTHS, has_text, is_fence, is_margin, margin_of, past_margin, plain,
+};
 use crate::paste::text::{Row, look};
 
 const NARROWEST: usize = 32;
-/// At these a single broken line is proof enough.
-const USUAL_WIDTHS: [usize; 6] = [80, 100, 120, 132, 160, 200];
 /// Wrapping between words leaves lines about this much short of the width.
 const RAGGED: usize = 12;
 
@@ -83,7 +83,7 @@ fn paragraph_widths(lines: &[Row], widths: &[usize]) -> Vec<usize> {
 fn tally(lines: &[Row], widths: &[usize], limits: &[usize]) -> BTreeMap<usize, Tally> {
     let mut tallies = BTreeMap::new();
     for (line, &limit) in lines.iter().zip(limits) {
-        if limit >= NARROWEST && line.text.contains(|c| !is_margin(c)) {
+        if limit >= NARROWEST && has_text(line) {
             let tally = tallies.entry(limit).or_insert_with(Tally::new);
             tally.margin = tally.margin.min(margin_of(&line.text));
         }
@@ -119,6 +119,7 @@ impl Tally {
         Self { margin: usize::MAX, breaks: BTreeSet::new(), ragged: 0, returns_to_margin: false }
     }
 
+    /// At a usual width a single broken line is proof enough.
     fn proves(&self, width: usize, nothing_is_wider: impl FnOnce() -> bool) -> bool {
         let is_usual = USUAL_WIDTHS.contains(&width.saturating_sub(self.margin));
         (self.returns_to_margin && self.breaks.len() > self.ragged)
@@ -127,9 +128,8 @@ impl Tally {
 
     /// What `next` adds to `line`, which reaches the width.
     fn rest_of<'a>(&self, line: &str, next: &'a str) -> Option<&'a str> {
-        let (start, _) = next.char_indices().nth(self.margin)?;
-        let goes_on = !Pair::new(line, line, next, self.margin).is_surely_two_lines();
-        (goes_on && next[..start].chars().all(is_margin)).then(|| &next[start..])
+        past_margin(next, self.margin)
+            .filter(|_| !Pair::new(line, line, next, self.margin).is_surely_two_lines())
     }
 }
 

@@ -1,10 +1,12 @@
 //! Undoes the line breaks that were added after the text was printed.
 
+mod fold;
+mod gutter;
 mod hard;
 mod pair;
 mod soft;
 
-use self::pair::is_margin;
+use self::pair::has_text;
 use super::Row;
 
 /// Fewer lines than this may each be a paragraph.
@@ -12,16 +14,19 @@ const LEAST_DOUBLE_SPACED: usize = 8;
 
 pub fn unwrap(lines: &mut Vec<Row>) {
     close_up(lines);
+    gutter::strip(lines);
     let widths: Vec<usize> = lines.iter().map(|line| line.text.chars().count()).collect();
-    match soft::Filling::of(lines, &widths) {
-        Some(filling) => filling.join(lines, widths),
-        None => hard::join(lines, widths),
+    if let Some(folding) = fold::Folding::of(lines, &widths) {
+        folding.join(lines, widths);
+    } else if let Some(filling) = soft::Filling::of(lines, &widths) {
+        filling.join(lines, widths);
+    } else {
+        hard::join(lines, widths);
     }
 }
 
 /// Rich-text editors make a paragraph of every line.
 fn close_up(lines: &mut Vec<Row>) {
-    let has_text = |line: &Row| line.text.contains(|c| !is_margin(c));
     let is_double_spaced = lines.windows(2).all(|pair| !(has_text(&pair[0]) && has_text(&pair[1])));
     if is_double_spaced && lines.iter().filter(|line| has_text(line)).count() >= LEAST_DOUBLE_SPACED
     {

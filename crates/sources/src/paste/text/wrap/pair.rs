@@ -2,11 +2,20 @@
 
 use std::borrow::Cow;
 
-use crate::paste::{
-    command, table,
-    text::{look, markup, stamp::stamp},
+use crate::{
+    paste::{
+        command, table,
+        text::{
+            Row,
+            look::{self, indent},
+            markup,
+        },
+    },
+    stamp::stamp,
 };
 
+/// The widths of terminals, and those that people give `fold`.
+pub const USUAL_WIDTHS: [usize; 6] = [80, 100, 120, 132, 160, 200];
 /// No test needs more of a line than this.
 const TELLING_BYTES: usize = 512;
 
@@ -72,7 +81,22 @@ impl<'a> Pair<'a> {
         let is_banner = self.last == Some('*') && !next.starts_with('*');
         let starts_json =
             next.starts_with("{\"") && (self.last == Some('}') || command::is_command(line));
+        let ends_query = line.ends_with('\'')
+            && line.matches('\'').count() == 2
+            && self.next.starts_with(char::is_alphanumeric)
+            && line.contains(" get ")
+            && command::is_command(line);
+        // No STATUS ends in a digit, so a count that follows one is the next cell.
+        let ends_status = |word: &str| {
+            word.starts_with(char::is_uppercase) && word.chars().all(char::is_alphabetic)
+        };
+        let starts_cell = self.next.starts_with(char::is_numeric)
+            && self.last.is_some_and(char::is_alphabetic)
+            && line.rsplit_once("  ").is_some_and(|(_, cell)| ends_status(cell))
+            && table::is_row(line);
         self.both_quoted
+            || starts_cell
+            || ends_query
             || is_fence(next)
             || is_banner
             || starts_json
@@ -91,12 +115,36 @@ pub fn is_margin(c: char) -> bool {
     c == '>' || c.is_whitespace()
 }
 
+pub fn has_text(line: &Row) -> bool {
+    line.text.contains(|c| !is_margin(c))
+}
+
 pub fn margin_of(text: &str) -> usize {
     text.chars().take_while(|&c| is_margin(c)).count()
 }
 
-fn indent(text: &str) -> usize {
-    text.len() - text.trim_start().len()
+/// Indentation or quoting that every line has, and so was put on after the wrapping.
+pub fn least_margin(lines: &[Row]) -> Option<usize> {
+    lines.iter().filter(|line| has_text(line)).map(|line| margin_of(&line.text)).min()
+}
+
+/// `None` unless `line` starts with a margin that wide, and goes on.
+pub fn past_margin(line: &str, margin: usize) -> Option<&str> {
+    let (start, _) = line.char_indices().nth(margin)?;
+    line[..start].chars().all(is_margin).then(|| &line[start..])
+}
+
+pub fn is_one_word(line: &str) -> bool {
+    !line.trim_start_matches(is_margin).contains(' ')
+}
+
+/// The width at which `fold` cut the words that are longer than a line, if the text has one.
+/// Lines that were broken between words `reach` nearly as far.
+pub fn cut_width(lines: &[Row], widths: &[usize], margin: usize, reach: usize) -> Option<usize> {
+    let widest = widths.iter().copied().max().filter(|widest| widest * 3 <= reach * 4)?;
+    let is_cut = |(line, width): (&Row, &usize)| *width == widest && is_one_word(&line.text);
+    let is_usual = USUAL_WIDTHS.contains(&widest.saturating_sub(margin));
+    (is_usual && lines.iter().zip(widths).any(is_cut)).then_some(widest)
 }
 
 pub fn plain(text: &str, margin: usize) -> Cow<'_, str> {

@@ -1,0 +1,38 @@
+//! Small pieces of a sentence.
+
+/// `node NAME`, or `a node`.
+pub fn called(noun: &str, name: Option<&str>) -> String {
+    name.map_or_else(|| format!("a {noun}"), |name| format!("{noun} {name}"))
+}
+
+/// `a`, `a and b`, `a, b and 4 more`.
+pub fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
+    let mut names: Vec<_> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    if names.len() > 4 {
+        let rest = names.split_off(3).len();
+        names.push(format!("{rest} more"));
+    }
+    match names.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, others)) => format!("{} and {last}", others.join(", ")),
+        None => String::new(),
+    }
+}
+
+/// etcd keeps its own spelling.
+pub fn capitalised(sentence: &str) -> String {
+    match sentence.strip_prefix("etcd") {
+        Some(_) => sentence.into(),
+        None => sentence
+            .chars()
+            .take(1)
+            .flat_map(char::to_uppercase)
+            .chain(sentence.chars().skip(1))
+            .collect(),
+    }
+}
+
+/// `1 cause`, `3 causes`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
