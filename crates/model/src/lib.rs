@@ -14,6 +14,7 @@ pub mod placement;
 pub mod quantity;
 pub mod shell;
 mod snapshot;
+mod thread;
 mod time;
 mod wording;
 
@@ -26,5 +27,6 @@ pub use needs::*;
 pub use objects::*;
 pub use origin::*;
 pub use snapshot::*;
+pub use thread::Thread;
 pub use time::*;
 pub use wording::*;

@@ -53,6 +53,8 @@ pub struct Snapshot {
     pub asked_about: BTreeSet<String>,
     /// By paste, the line of the last output that a rerun has replaced. What is above is older still.
     pub overtaken: BTreeMap<Arc<str>, u32>,
+    /// The pastes whose output is of several times.
+    pub threads: BTreeMap<Arc<str>, Thread>,
     pub skipped: Vec<Skipped>,
 }
 
@@ -79,6 +81,11 @@ impl Snapshot {
     /// Records a time at which the cluster was observed. Never give it a deadline or an expiry.
     pub fn saw_time(&mut self, time: Timestamp) {
         self.latest = self.latest.max(Some(time));
+    }
+
+    /// How many rounds of its thread are newer than this line. Outside a thread, none is.
+    pub fn rounds_after(&self, source: &str, line: Option<u32>) -> usize {
+        self.threads.get(source).zip(line).map_or(0, |(thread, line)| thread.rounds_after(line))
     }
 
     /// Whether every object of `kind` in `namespace` (`None`: in the cluster) is here.
@@ -161,6 +168,7 @@ impl Snapshot {
         self.lost.extend(later.lost);
         self.asked_about.extend(later.asked_about);
         self.overtaken.extend(later.overtaken);
+        self.threads.extend(later.threads);
         self.skipped.extend(later.skipped);
     }
 

@@ -78,6 +78,8 @@ pub struct Draft {
     pub subject: Subject,
     pub summary: String,
     pub evidence: Vec<Evidence>,
+    /// The part of the evidence that is messages.
+    pub said: Vec<Evidence>,
     pub confidence: Confidence,
     pub count: u32,
     pub age: Age,
@@ -99,6 +101,7 @@ impl Draft {
             subject,
             summary: summary.into(),
             evidence: Vec::new(),
+            said: Vec::new(),
             confidence: Confidence::Certain,
             count: 1,
             age: Age::default(),
@@ -185,6 +188,7 @@ impl Draft {
             self.scope.messages.insert(signal.message);
             self.scope.speakers.insert(signal.speaker.clone());
             self.evidence.push(signal.evidence.clone());
+            self.said.push(signal.evidence.clone());
         }
         self
     }

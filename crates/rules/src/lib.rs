@@ -26,7 +26,7 @@ use unstick_model::{CausePage, Diagnosis, LogNeeds, Snapshot};
 
 /// Names the causes in `snapshot`, and links each to its symptoms.
 pub fn diagnose(snapshot: &Snapshot) -> Diagnosis {
-    engine::diagnose(&facts::Facts::new(snapshot))
+    engine::diagnose(facts::Facts::new(snapshot))
 }
 
 /// Every cause, in the order of their ids.

@@ -2,13 +2,15 @@
 
 mod chain;
 mod findings;
+mod history;
 mod next;
 mod overview;
+mod recovery;
 mod roles;
 mod standing;
 mod verdict;
 
-use unstick_model::{Diagnosis, SCHEMA};
+use unstick_model::{Diagnosis, Role, SCHEMA};
 
 use crate::{
     causes,
@@ -25,23 +27,33 @@ pub struct Item {
     pub standing: Standing,
 }
 
-pub fn diagnose(facts: &Facts) -> Diagnosis {
-    let rules = causes::ALL.iter().chain(symptoms::ALL);
-    let items: Vec<_> = rules
-        .flat_map(|rule| (rule.check)(facts).into_iter().map(|d| standing::settle(facts, rule, d)))
-        .collect();
+pub fn diagnose(mut facts: Facts) -> Diagnosis {
+    let (mut items, over) = present_and_past(&mut facts);
+    let facts = &facts;
     let chain = chain::Chain::link(&items);
-    let cast = roles::cast(facts, &items, &chain);
+    let mut cast = roles::cast(facts, &items, &chain);
+    let behind = history::doubt(facts, &mut items, &chain, &cast);
+    if !behind.is_empty() {
+        cast = roles::cast(facts, &items, &chain);
+    }
+    // They join after the linking, since what is over explains nothing.
+    cast.roles.extend((items.len()..).zip(over.iter().map(|_| Role::Warning)));
+    items.extend(over);
     let findings = findings::assemble(facts, &items, &chain, &cast);
     let verdict = verdict::judge(facts, &findings, cast.moving);
     let cluster = overview::cluster(facts);
+    let only_behind = !behind.is_empty() && cast.roots.iter().all(|root| behind.contains(root));
+    let headline = match only_behind {
+        true => "Earlier output shows a fault; the latest does not show whether it is over.".into(),
+        false => verdict::headline(facts, verdict, &cluster, &findings),
+    };
     let mut skipped = [&facts.snapshot.skipped[..], &facts.quotations].concat();
     skipped.sort();
     skipped.dedup();
     Diagnosis {
         schema: SCHEMA,
         verdict,
-        headline: verdict::headline(facts, verdict, &cluster, &findings),
+        headline,
         next: next::steps(facts, verdict, &items, &cast),
         cluster,
         coverage: overview::coverage(facts),
@@ -50,4 +62,26 @@ pub fn diagnose(facts: &Facts) -> Diagnosis {
         operators: overview::operators(facts),
         timeline: overview::timeline(facts),
     }
+}
+
+/// What the rules find, and the causes that a thread shows to be over.
+fn present_and_past(facts: &mut Facts) -> (Vec<Item>, Vec<Item>) {
+    let first = check(facts);
+    let mut over: Vec<_> = first.iter().filter_map(|item| recovery::note(facts, item)).collect();
+    if over.is_empty() {
+        return (first, over);
+    }
+    // Their messages have also set the pace, and other rules have read them.
+    facts.forget(&over.iter().flat_map(|item| item.draft.scope.messages.clone()).collect());
+    let mut items = check(facts);
+    items.retain(|item| recovery::note(facts, item).is_none());
+    over.retain(|item| item.rule.is_cause());
+    (items, over)
+}
+
+fn check(facts: &Facts) -> Vec<Item> {
+    let rules = causes::ALL.iter().chain(symptoms::ALL);
+    rules
+        .flat_map(|rule| (rule.check)(facts).into_iter().map(|d| standing::settle(facts, rule, d)))
+        .collect()
 }

@@ -7,7 +7,7 @@ use std::{
 
 use unstick_model::{Confidence, Role};
 
-use super::{Item, chain::Chain};
+use super::{Item, chain::Chain, history::rounds_after};
 use crate::{
     draft::Standing,
     facts::{Facts, Pace},
@@ -103,6 +103,7 @@ pub fn cast(facts: &Facts, items: &[Item], chain: &Chain) -> Cast {
         let held_up = below[root].iter().filter(|i| stage.concerns_the_cluster(**i)).count();
         let proven = chain.from(root).iter().any(|edge| edge.confidence == Confidence::Certain);
         let urgent = item.rule.reach == Reach::Everything;
+        let lead = lead.then(|| rounds_after(facts, &item.draft.evidence));
         (lead, !urgent, !blocks, Reverse(held_up), !proven, Reverse(item.draft.confidence))
     });
     cast
@@ -159,9 +160,10 @@ impl<'a> Stage<'a> {
         if item.rule.reach == Reach::Workload && self.below[at].iter().any(needed) {
             return Weight::Counts;
         }
-        // An error that names no pod is history where every pod shown is well.
+        // An error that names no pod is history where the cluster and every pod shown are well.
         let nameless = item.rule.reach == Reach::Workload && item.draft.subject.kind == "Cluster";
         if nameless
+            && !self.troubled
             && !snapshot.pods.is_empty()
             && snapshot.pods.iter().all(crate::facts::is_settled)
         {
@@ -199,7 +201,8 @@ impl<'a> Stage<'a> {
                 false
             }
             _ if self.troubled => {
-                let lead = item.rule.is_cause() && (platform || (singled_out && !overview));
+                let chosen = singled_out && (!overview || nameless);
+                let lead = item.rule.is_cause() && (platform || chosen);
                 return if lead { Weight::Lead } else { Weight::Aside };
             }
             // Operators that are all green have vouched for the whole platform.

@@ -8,7 +8,7 @@ mod pace;
 mod passages;
 mod site;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use clock::Clock;
 use health::is_starting;
@@ -61,6 +61,14 @@ impl<'a> Facts<'a> {
         };
         facts.pace = facts.judge_pace();
         facts
+    }
+
+    /// Takes these messages for history.
+    pub fn forget(&mut self, messages: &BTreeSet<usize>) {
+        for signals in self.signals.values_mut() {
+            signals.retain(|signal| !messages.contains(&signal.message));
+        }
+        self.pace = self.judge_pace();
     }
 
     pub fn signals(&self, sign: Sign) -> impl Iterator<Item = &Signal> + Clone {

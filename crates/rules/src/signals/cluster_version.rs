@@ -152,6 +152,11 @@ pub(super) const PATTERNS: &[Pattern] = &[
 const GRAPH: &str = "Unable to retrieve available updates";
 const GRAPH_IN_LOG: &str = "could not return available updates";
 
+/// Whether a ClusterVersion's status says that its release is applied, with nothing failing.
+pub fn is_applied(status: &str) -> bool {
+    status.starts_with("Cluster version is")
+}
+
 /// Whether an error is that of a request to the update service.
 pub(super) fn is_graph_request(hit: &Hit) -> bool {
     has_any(hit.before, &[GRAPH, GRAPH_IN_LOG])

@@ -26,6 +26,7 @@ mod tls;
 use std::{collections::BTreeMap, sync::LazyLock};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
+pub use cluster_version::is_applied;
 use hit::Hit;
 pub use reporter::{Framing, framing};
 pub use scheduler::objects_of;
@@ -235,6 +236,10 @@ pub fn read(
         first.age = first.age.or_older(signal.age).or_older(Age::at_least(span));
         first.repeats += u32::from(first.message != signal.message);
         first.message = signal.message;
+        let rounds_after = |cited: &Evidence| snapshot.rounds_after(&cited.source, cited.line);
+        if rounds_after(&signal.evidence) < rounds_after(&first.evidence) {
+            first.evidence = signal.evidence;
+        }
     };
     for (index, message) in messages.iter().enumerate() {
         in_message(message, index).into_iter().for_each(|signal| keep(signal, message.time));

@@ -13,6 +13,7 @@ mod introduction;
 mod net;
 mod reader;
 mod reruns;
+mod rounds;
 mod table;
 mod text;
 mod update;

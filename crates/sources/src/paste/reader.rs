@@ -6,6 +6,7 @@ use super::{
     command::{self, Command, Typed, Verb},
     describe, etcd, fragment, net,
     reruns::{Outdated, Runs, Why},
+    rounds::Rounds,
     table,
     text::{Fence, Page, Row, look},
     update,
@@ -53,6 +54,7 @@ pub struct Reader<'a> {
     /// The namespace that `oc project` chose.
     project: Option<String>,
     runs: Runs,
+    rounds: Rounds,
     /// What an earlier reading of the page found, in order.
     outdated: &'a [Outdated],
 }
@@ -75,6 +77,7 @@ impl<'a> Reader<'a> {
             shell: None,
             project: None,
             runs: Runs::default(),
+            rounds: Rounds::default(),
             outdated: &[],
         }
     }
@@ -109,9 +112,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn is_outdated(&self, row: &Row) -> bool {
+    fn why_outdated(&self, row: &Row) -> Option<Why> {
         let next = self.outdated.partition_point(|output| output.last < row.number);
-        self.outdated.get(next).is_some_and(|output| output.first <= row.number)
+        self.outdated.get(next).filter(|output| output.first <= row.number).map(|output| output.why)
     }
 
     fn walk(&mut self, rows: &[Row]) -> Result<(), Error> {
@@ -131,28 +134,36 @@ impl<'a> Reader<'a> {
             rest = &rest[used..];
         }
         self.start(Command::default());
+        let source = &self.page.source;
+        self.snapshot.threads.extend(self.rounds.thread().map(|thread| (source.clone(), thread)));
         self.yearless.date_lines(&mut self.snapshot, rows);
         self.recognised = self.recognised || net::is_a_ticket(&self.snapshot.lines);
         Ok(())
     }
 
     fn read_section(&mut self, mut rows: &[Row]) -> Result<(), Error> {
+        let mut after_blank = false;
         while let Some(row) = rows.first() {
             let mut used = 1;
             if row.is_blank() {
                 self.attached &= !self.has_output;
             } else if self.runs.enters_quotation(row.body()) {
+                self.rounds.enter_quotation();
                 self.start(Command::default());
-            } else if self.is_outdated(row) {
+            } else if let Some(why) = self.why_outdated(row) {
+                if matches!(why, Why::RunAgain) {
+                    self.rounds.add_replaced();
+                }
                 (self.has_output, self.attached) = (true, true);
             } else if !look::is_elision(row.body()) && !look::is_rule(row.body()) {
                 let block = BLOCK_READERS.iter().find_map(|read| read(self, rows));
                 used = match block {
                     Some(used) => {
                         (self.has_output, self.attached) = (true, true);
+                        self.rounds.add_block(&rows[..used]);
                         used
                     }
-                    None => net::catch(self, rows),
+                    None => self.read_line(rows, after_blank),
                 };
                 match self.command.text.is_some() && self.has_output {
                     true => self.runs.add_output(&rows[..used], block.is_some()),
@@ -160,9 +171,20 @@ impl<'a> Reader<'a> {
                 }
             }
             self.refusal.take().map_or(Ok(()), Err)?;
+            after_blank = row.is_blank();
             rows = &rows[used.max(1)..];
         }
         Ok(())
+    }
+
+    /// Returns how many rows the line takes.
+    fn read_line(&mut self, rows: &[Row], after_blank: bool) -> usize {
+        let known = self.snapshot.lines.len();
+        let used = net::catch(self, rows);
+        if let Some(line) = self.snapshot.lines.get(known) {
+            self.rounds.add_line(&rows[0], line, after_blank);
+        }
+        used
     }
 
     /// A command reaches across a fence only to output that it is still waiting for.
@@ -216,6 +238,7 @@ impl<'a> Reader<'a> {
         self.snapshot.client = self.snapshot.client.or(command.client);
         self.snapshot.asked_about.extend(command.about().namespace);
         self.runs.begin(&command);
+        self.rounds.begin(&command);
         self.start(command);
         self.attached = true;
     }

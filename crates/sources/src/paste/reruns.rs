@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     command::{Command, Verb},
-    text::Row,
+    text::{Row, look},
 };
 
 /// The lines from `first` to `last` are not to be read.
@@ -75,7 +75,6 @@ impl Runs {
 
     /// `is_block` if a reader took the rows; any others may be a remark, unless they follow closely.
     pub fn add_output(&mut self, rows: &[Row], is_block: bool) {
-        const FAILURES: [&str; 4] = ["error", "Error", "Unable to connect", "The connection to"];
         let (Some(run), Some(first), Some(last)) = (self.all.last_mut(), rows.first(), rows.last())
         else {
             return;
@@ -83,11 +82,9 @@ impl Runs {
         if !is_block && run.lines.is_some_and(|(_, end)| first.number > end + 1) {
             return;
         }
-        run.failed |= run.lines.is_none() && FAILURES.iter().any(|s| first.body().starts_with(s));
+        run.failed |= run.lines.is_none() && look::is_failure(first.body());
         run.lines = Some((run.lines.map_or(first.number, |(first, _)| first), last.number));
-        let words = rows.iter().flat_map(|row| row.text.split_ascii_whitespace());
-        let lasting =
-            words.filter(|word| !word.starts_with(|c: char| c.is_ascii_digit() || c == '('));
+        let lasting = rows.iter().flat_map(|row| look::lasting_words(&row.text));
         lasting.for_each(|word| word.hash(&mut run.gist));
     }
 

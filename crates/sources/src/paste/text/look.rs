@@ -266,3 +266,14 @@ pub fn continues_message(last: &str, next: &str) -> bool {
         false => could_be_wrapped || !is_sentence(next),
     }
 }
+
+/// Without the ages and counts that change by themselves.
+pub fn lasting_words(line: &str) -> impl Iterator<Item = &str> {
+    line.split_ascii_whitespace()
+        .filter(|word| !word.starts_with(|c: char| c.is_ascii_digit() || c == '('))
+}
+
+/// How a client begins to say that a command failed.
+pub fn is_failure(line: &str) -> bool {
+    ["error", "Error", "Unable to connect", "The connection to"].iter().any(|s| line.starts_with(s))
+}
