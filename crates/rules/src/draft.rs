@@ -39,6 +39,8 @@ pub enum Mark {
     Degraded,
     /// Stopped at, or before the end of, a drain.
     Draining,
+    /// Its pods were created, with settings that they cannot run with.
+    Admitted,
     /// Guards the control plane's own pods.
     GuardBudget,
     ServesRoutes,

@@ -71,10 +71,13 @@ pub const WORKLOAD_SHORT: &[Effect] = &[
     causes("update.stalled", Join::Workload, "the update waits for this workload"),
 ];
 
+/// Of a fault that strikes a running container. One that keeps it from starting cannot crash it.
+pub const CRASHES: Effect =
+    causes("workload.crash-loop", Join::Workload, "it ends the container each time");
+
 /// Of a fault that stops a workload's pods.
 pub const WORKLOAD_DOWN: &[Effect] = &[
     causes("workload.not-ready", Join::Workload, "its pods cannot become ready"),
-    causes("workload.crash-loop", Join::Workload, "it ends the container each time"),
     causes("network.cni-down", Join::Workload, "this is the network plugin's pod"),
     causes("etcd.member-down", Join::Workload, "this is the member's pod"),
     causes("staticpod.installer-failed", Join::Workload, "this is the installer's pod"),

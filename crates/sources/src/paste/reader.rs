@@ -152,7 +152,7 @@ impl<'a> Reader<'a> {
                 self.start(Command::default());
             } else if let Some(why) = self.why_outdated(row) {
                 if matches!(why, Why::RunAgain) {
-                    self.rounds.add_replaced();
+                    self.rounds.add_replaced(row);
                 }
                 (self.has_output, self.attached) = (true, true);
             } else if !look::is_elision(row.body()) && !look::is_rule(row.body()) {

@@ -26,6 +26,15 @@ pub enum Why {
     OtherCluster,
 }
 
+/// What follows a `get`'s table was pasted from another command, which its rerun does not answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Table {
+    None,
+    Expected,
+    Begun,
+    Ended,
+}
+
 struct Run {
     /// Equal for runs that ask for the same thing; `None` if its output is history anyway.
     question: Option<(String, Option<String>, Option<String>)>,
@@ -34,6 +43,7 @@ struct Run {
     /// Of its words, without the ages and counts that change by themselves.
     gist: DefaultHasher,
     failed: bool,
+    table: Table,
     silence_answers: bool,
     /// How many quoted mails lie above it.
     depth: usize,
@@ -67,6 +77,7 @@ impl Runs {
             lines: None,
             gist: DefaultHasher::new(),
             failed: false,
+            table: if command.verb == Verb::Get { Table::Expected } else { Table::None },
             silence_answers,
             depth: self.depth,
             elsewhere: self.elsewhere,
@@ -79,6 +90,15 @@ impl Runs {
         else {
             return;
         };
+        let is_table = is_block && first.body().starts_with("NAME");
+        run.table = match (run.table, is_table) {
+            (Table::Expected | Table::Begun, true) => Table::Begun,
+            (Table::Begun, false) => Table::Ended,
+            (table, _) => table,
+        };
+        if run.table == Table::Ended {
+            return;
+        }
         if !is_block && run.lines.is_some_and(|(_, end)| first.number > end + 1) {
             return;
         }

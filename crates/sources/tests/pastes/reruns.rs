@@ -31,6 +31,14 @@ fn an_answer_replaces_an_error_but_an_error_no_answer() {
 }
 
 #[test]
+fn a_rerun_does_not_replace_what_was_pasted_below_a_table() {
+    let event = "  Warning  Failed  4m (x9 over 2h)  kubelet  Error: ErrImagePull\n\n";
+    let snapshot =
+        read(&format!("{}\n{event}{}", nodes("a NotReady").trim_end(), nodes("a Ready")));
+    assert_eq!((snapshot.skipped.len(), snapshot.events.len()), (1, 1));
+}
+
+#[test]
 fn a_quoted_mail_is_the_older_one() {
     for marker in ["-----Original Message-----", "On Monday, the support desk wrote:"] {
         let text = format!("{}{marker}\n\n{}", nodes("new Ready"), nodes("old NotReady"));

@@ -9,7 +9,7 @@ rule! {
     id: "scc.denied",
     reach: Reach::Workload,
     patience: Patience::None,
-    effects: &[WORKLOAD_SHORT, WORKLOAD_DOWN],
+    effects: &[WORKLOAD_SHORT, WORKLOAD_DOWN, &[CRASHES.from(Mark::Admitted)]],
     plan: Plan {
         safety: Safety::Manual,
         risk: "the workload gets more privilege than it has now",
@@ -92,6 +92,7 @@ fn check(facts: &Facts) -> Vec<Draft> {
         (group.draft(facts, format!("the pods of {} cannot run under {under}.", group.called())))
             .citing(name.map(|name| name.cite()))
             .flag("wrong", true)
+            .mark(Mark::Admitted)
             .likely_if(name.is_none(), "Which constraint set it is not shown.")
     });
     denied.chain(wrong).collect()
@@ -124,4 +125,13 @@ fn a_warning_denies_nothing() {
     };
     fires(&RULE, &created("is forbidden: violates"), "restricted:latest");
     quiet(&RULE, &created("would violate"));
+}
+
+#[test]
+fn a_refused_pod_is_not_the_one_that_crashes() {
+    use crate::testing::*;
+    let denied = r#"Error creating: pods "mill-7c9d5b6f48-" is forbidden: unable to validate against any security context constraint: []"#;
+    let text = output("oc get events -n shop | tail -1", denied)
+        + &pods("shop mill-7c9d5b6f48-x2k9p 0/1 CrashLoopBackOff 40 3h 10.0.0.4 w1");
+    plays(&super::super::workload::crash_loop::RULE, unstick_model::Role::Root, &text);
 }

@@ -10,6 +10,7 @@ rule! {
     reach: Reach::Cluster,
     patience: Patience::None,
     effects: &[QUOTED, WORKLOAD_DOWN, &[
+        CRASHES,
         upsets_operators(Join::Cluster, "it checks its own route")
             .from(Mark::ServesRoutes)
             .to(Mark::NeedsRoutes),

@@ -11,6 +11,7 @@ rule! {
     patience: Patience::Unusual(patience::POD),
     effects: &[
         WORKLOAD_DOWN,
+        &[CRASHES],
         &[upsets_operators(Join::Cluster, "it checks its own route").to(Mark::NeedsRoutes)],
     ],
     plan: Plan {

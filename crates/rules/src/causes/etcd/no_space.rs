@@ -10,6 +10,7 @@ rule! {
     reach: Reach::Everything,
     patience: Patience::None,
     effects: &[WRITES_FAIL, WORKLOAD_DOWN, QUOTED, &[
+        CRASHES,
         causes("etcd.member-down", Join::Cluster, "a member under an alarm fails its health check"),
     ]],
     plan: Plan {

@@ -10,6 +10,7 @@ rule! {
     reach: Reach::Cluster,
     patience: Patience::Unusual(patience::POD),
     effects: &[QUOTED, WORKLOAD_DOWN, &[
+        CRASHES,
         upsets_operators(Join::Cluster, "it checks a route by its name")
             .from(Mark::ServesRoutes)
             .to(Mark::NeedsRoutes),

@@ -11,6 +11,7 @@ rule! {
     reach: Reach::Cluster,
     patience: Patience::None,
     effects: &[QUOTED, WORKLOAD_DOWN, PODS_STOPPED_ON_NODE, &[
+        CRASHES,
         causes("node.not-ready", Join::Node, "the kubelet rejects the API server's certificate"),
         causes(
             "cert.expired",

@@ -18,7 +18,7 @@ rule! {
     id: "schedule.host-port-conflict",
     reach: Reach::Workload,
     patience: Patience::Routine(patience::POD),
-    effects: &[WORKLOAD_SHORT, WORKLOAD_DOWN],
+    effects: &[WORKLOAD_SHORT, WORKLOAD_DOWN, &[CRASHES]],
     plan: Plan {
         safety: Safety::Manual,
         risk: "whatever is moved to another port must be found there by its clients",

@@ -13,7 +13,7 @@ rule! {
     id: "workload.oom-killed",
     reach: Reach::Workload,
     patience: Patience::Unusual(patience::POD),
-    effects: &[WORKLOAD_SHORT, WORKLOAD_DOWN],
+    effects: &[WORKLOAD_SHORT, WORKLOAD_DOWN, &[CRASHES]],
     plan: Plan {
         safety: Safety::Manual,
         risk: "a higher limit takes memory from the node's other pods, and the change restarts \

@@ -26,7 +26,7 @@ pub struct Rounds {
     depth: usize,
     /// The next output begins a round.
     due: bool,
-    /// The command that is being read changes the cluster, and has not failed.
+    /// The command that is being read changes the cluster and has not failed, or its answer has changed since.
     changing: bool,
     /// The minute of the day at which the round began, if someone gave it.
     clock: Option<u16>,
@@ -95,8 +95,9 @@ impl Rounds {
     }
 
     /// The output here was replaced by a later run of its command.
-    pub fn add_replaced(&mut self) {
-        self.due = true;
+    pub fn add_replaced(&mut self, row: &Row) {
+        self.add_output(row);
+        self.changing = true;
     }
 
     pub fn enter_quotation(&mut self) {
