@@ -83,9 +83,10 @@ impl Snapshot {
         self.latest = self.latest.max(Some(time));
     }
 
-    /// How many rounds of its thread are newer than this line. Outside a thread, none is.
-    pub fn rounds_after(&self, source: &str, line: Option<u32>) -> usize {
-        self.threads.get(source).zip(line).map_or(0, |(thread, line)| thread.rounds_after(line))
+    /// How many rounds of its thread are newer than `evidence`. Outside a thread, none is.
+    pub fn rounds_after(&self, evidence: &Evidence) -> usize {
+        let place = self.threads.get(&*evidence.source).zip(evidence.line);
+        place.map_or(0, |(thread, line)| thread.rounds_after(line))
     }
 
     /// Whether every object of `kind` in `namespace` (`None`: in the cluster) is here.

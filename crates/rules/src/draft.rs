@@ -80,8 +80,8 @@ pub struct Draft {
     pub subject: Subject,
     pub summary: String,
     pub evidence: Vec<Evidence>,
-    /// The part of the evidence that is messages.
-    pub said: Vec<Evidence>,
+    /// How many rounds of a thread are newer than its newest message, if it rests on any.
+    pub said: Option<usize>,
     pub confidence: Confidence,
     pub count: u32,
     pub age: Age,
@@ -103,7 +103,7 @@ impl Draft {
             subject,
             summary: summary.into(),
             evidence: Vec::new(),
-            said: Vec::new(),
+            said: None,
             confidence: Confidence::Certain,
             count: 1,
             age: Age::default(),
@@ -190,7 +190,7 @@ impl Draft {
             self.scope.messages.insert(signal.message);
             self.scope.speakers.insert(signal.speaker.clone());
             self.evidence.push(signal.evidence.clone());
-            self.said.push(signal.evidence.clone());
+            self.said = self.said.into_iter().chain([signal.rounds_after]).min();
         }
         self
     }

@@ -35,6 +35,10 @@ pub fn namespaces_of(operator: &str) -> Vec<String> {
         .collect()
 }
 
+pub fn runs_in(operator: &str, namespace: Option<&str>) -> bool {
+    namespaces_of(operator).iter().any(|own| Some(&**own) == namespace)
+}
+
 pub fn is_platform_namespace(namespace: &str) -> bool {
     ["openshift-", "kube-", "calico-", "tigera-"].iter().any(|start| namespace.starts_with(start))
 }

@@ -68,7 +68,7 @@ impl<'a> Refused<'a> {
     pub fn awaits_a_node(&self, facts: &Facts) -> bool {
         let with_ours =
             |out: &Signal| self.group.signals.iter().any(|signal| signal.message == out.message);
-        let out = facts.nodes_where(|node| node.is_cordoned() || node.is_ready() == Some(false));
+        let out = facts.nodes_out_of_service();
         let spec = self.pending.filter(|pod| pod.whole).map(|pod| &pod.spec);
         // The scheduler looks at a cordon first, so it also counts nodes that would never do.
         let would_do = |node: &&Node| {

@@ -1,11 +1,16 @@
 //! Every id that a finding can have, and the nearest ones to a mistyped id.
 
+use std::sync::LazyLock;
+
 use unstick_model::CausePage;
 
 const MOST_SUGGESTIONS: usize = 5;
 
-pub fn pages() -> Vec<CausePage> {
-    [unstick_rules::catalogue(), unstick_rules::symptoms(), unstick_preflight::pages()].concat()
+pub fn pages() -> &'static [CausePage] {
+    static PAGES: LazyLock<Vec<CausePage>> = LazyLock::new(|| {
+        [unstick_rules::catalogue(), unstick_rules::symptoms(), unstick_preflight::pages()].concat()
+    });
+    &PAGES
 }
 
 /// The message for an id that has no page.

@@ -11,4 +11,4 @@ mod parts;
 mod preflight;
 
 pub use catalogue::{catalogue, cause};
-pub use parts::{remedy, safety_word};
+pub use parts::{next_step, remedy, safety_word};

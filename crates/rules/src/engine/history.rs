@@ -8,9 +8,8 @@ use super::{Item, chain::Chain, roles::Cast};
 use crate::facts::Facts;
 
 /// How many rounds are newer than the newest of `evidence`.
-pub fn rounds_after<'e>(facts: &Facts, evidence: impl IntoIterator<Item = &'e Evidence>) -> usize {
-    let after = |evidence: &Evidence| facts.snapshot.rounds_after(&evidence.source, evidence.line);
-    evidence.into_iter().map(after).min().unwrap_or(0)
+pub fn rounds_after(facts: &Facts, evidence: &[Evidence]) -> usize {
+    evidence.iter().map(|cited| facts.snapshot.rounds_after(cited)).min().unwrap_or(0)
 }
 
 /// Makes a lead of each root that the thread has left behind, and returns those.
@@ -55,12 +54,13 @@ struct Newer<'a> {
 
 impl<'a> Story<'a> {
     fn new(facts: &Facts, items: &'a [Item], chain: &'a Chain, cast: &'a Cast) -> Self {
-        let shown = |item: &Item| rounds_after(facts, &item.draft.evidence);
-        let said = |item: &Item| match &item.draft.said[..] {
-            [] => shown(item),
-            messages => rounds_after(facts, messages),
-        };
-        let (shown, said) = (items.iter().map(shown).collect(), items.iter().map(said).collect());
+        let shown: Vec<_> =
+            items.iter().map(|item| rounds_after(facts, &item.draft.evidence)).collect();
+        let said = items
+            .iter()
+            .zip(&shown)
+            .map(|(item, shown)| item.draft.said.unwrap_or(*shown))
+            .collect();
         Self { items, chain, cast, shown, said }
     }
 

@@ -43,17 +43,13 @@ pub fn diagnose(mut facts: Facts) -> Diagnosis {
     let verdict = verdict::judge(facts, &findings, cast.moving);
     let cluster = overview::cluster(facts);
     let only_behind = !behind.is_empty() && cast.roots.iter().all(|root| behind.contains(root));
-    let headline = match only_behind {
-        true => "Earlier output shows a fault; the latest does not show whether it is over.".into(),
-        false => verdict::headline(facts, verdict, &cluster, &findings),
-    };
     let mut skipped = [&facts.snapshot.skipped[..], &facts.quotations].concat();
     skipped.sort();
     skipped.dedup();
     Diagnosis {
         schema: SCHEMA,
         verdict,
-        headline,
+        headline: verdict::headline(facts, verdict, &cluster, &findings, only_behind),
         next: next::steps(facts, verdict, &items, &cast),
         cluster,
         coverage: overview::coverage(facts),
@@ -74,7 +70,7 @@ fn present_and_past(facts: &mut Facts) -> (Vec<Item>, Vec<Item>) {
     // Their messages have also set the pace, and other rules have read them.
     facts.forget(&over.iter().flat_map(|item| item.draft.scope.messages.clone()).collect());
     let mut items = check(facts);
-    items.retain(|item| recovery::note(facts, item).is_none());
+    items.retain(|item| recovery::proof(facts, item).is_none());
     over.retain(|item| item.rule.is_cause());
     (items, over)
 }

@@ -4,7 +4,7 @@ use unstick_model::{Condition, Confidence, Evidence, Origin, Pool};
 
 use super::{Item, history::rounds_after};
 use crate::{
-    draft::{Draft, Mark, Standing},
+    draft::{Draft, Mark, Scope, Standing},
     facts::{Facts, Speaker, is_degraded, is_red, is_settled},
     platform,
     signals::{Sign, is_applied},
@@ -24,7 +24,7 @@ pub fn note(facts: &Facts, item: &Item) -> Option<Item> {
 
 /// Only what the fault could not have left looking well counts: a green operator says nothing of a
 /// worker, nor a Ready node of its disk.
-fn proof(facts: &Facts, item: &Item) -> Option<Evidence> {
+pub fn proof(facts: &Facts, item: &Item) -> Option<Evidence> {
     let (id, draft) = (item.rule.id, &item.draft);
     let later = Later {
         facts,
@@ -37,7 +37,9 @@ fn proof(facts: &Facts, item: &Item) -> Option<Evidence> {
     match id.split_once('.')? {
         ("update", "stalled" | "kubeadm-preflight" | "kubeadm-stopped") => None,
         ("update", _) => later.update_began().filter(|_| item.standing == Standing::Lasting),
-        ("mcp" | "drain" | "pool", _) | ("node", "update-held") => later.pools_recovered(draft),
+        ("mcp" | "drain" | "pool", _) | ("node", "update-held") => {
+            later.pools_recovered(&draft.scope)
+        }
         ("node", "not-ready") | ("network", "br-ex-missing") => later.nodes_ready(draft),
         ("etcd", "no-space" | "slow-disk") => None,
         ("etcd", _) => later.operator_green("etcd").or_else(|| later.update_ended()),
@@ -64,7 +66,7 @@ impl Later<'_> {
 
     /// Another input may be of any time.
     fn is_later(&self, evidence: &Evidence) -> bool {
-        evidence.source == self.source && rounds_after(self.facts, [evidence]) < self.than
+        evidence.source == self.source && self.facts.snapshot.rounds_after(evidence) < self.than
     }
 
     fn shows(&self, condition: Option<&Condition>) -> Option<Evidence> {
@@ -110,14 +112,14 @@ impl Later<'_> {
     }
 
     /// Every pool that the fault may be in is updated, or is rid of the error that degraded it.
-    fn pools_recovered(&self, draft: &Draft) -> Option<Evidence> {
-        let was_degraded = draft.scope.marks.contains(&Mark::Degraded);
+    fn pools_recovered(&self, scope: &Scope) -> Option<Evidence> {
+        let was_degraded = scope.marks.contains(&Mark::Degraded);
         let recovered = |pool: &Pool| {
             let cleared = pool.condition_is("Degraded", false).filter(|_| was_degraded);
             self.shows(pool.condition_is("Updated", true).or(cleared))
                 .filter(|_| !is_degraded(pool))
         };
-        let (snapshot, named) = (self.facts.snapshot, &draft.scope.pools);
+        let (snapshot, named) = (self.facts.snapshot, &scope.pools);
         match named.is_empty() {
             true if snapshot.lists_all("MachineConfigPool", None) => {
                 of_all(snapshot.pools.iter().map(recovered))
@@ -134,9 +136,8 @@ impl Later<'_> {
             return of_all(named.iter().map(|name| ready(name)));
         }
         // A pool counts as updated only while all its nodes are Ready.
-        let anywhere = Draft::cluster("");
-        let all =
-            facts.snapshot.lists_all("Node", None) || self.pools_recovered(&anywhere).is_some();
+        let all = facts.snapshot.lists_all("Node", None)
+            || self.pools_recovered(&Scope::default()).is_some();
         of_all(facts.snapshot.nodes.iter().map(|node| ready(&node.name))).filter(|_| all)
     }
 
@@ -148,9 +149,9 @@ impl Later<'_> {
                 return None;
             }
             // Old pods run on while the new ones cannot be created, so only an operator can vouch.
-            let namespace = workload.namespace.as_ref()?;
+            let namespace = workload.namespace.as_deref();
             let mut operators = facts.snapshot.operators.iter();
-            let owner = operators.find(|o| platform::namespaces_of(&o.name).contains(namespace))?;
+            let owner = operators.find(|o| platform::runs_in(&o.name, namespace))?;
             self.operator_green(&owner.name).filter(|_| !workload.name.ends_with("-operator"))
         }))
     }

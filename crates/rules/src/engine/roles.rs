@@ -179,10 +179,7 @@ impl<'a> Stage<'a> {
         }
         let namespace = item.draft.subject.namespace.as_deref();
         let vouched_for = snapshot.operators.iter().any(|operator| {
-            !crate::facts::is_red(operator)
-                && platform::namespaces_of(&operator.name)
-                    .iter()
-                    .any(|own| Some(&**own) == namespace)
+            !crate::facts::is_red(operator) && platform::runs_in(&operator.name, namespace)
         });
         let platform = namespace.is_some_and(platform::is_platform_namespace) && !vouched_for;
         let singled_out = match namespace {

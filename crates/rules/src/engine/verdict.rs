@@ -45,11 +45,13 @@ fn shows_enough(facts: &Facts) -> bool {
             && (snapshot.live || !snapshot.pods.is_empty() || facts.has(Sign::KubeadmSucceeded)))
 }
 
+/// `only_behind`: every root is one that a thread has left behind.
 pub fn headline(
     facts: &Facts,
     verdict: Verdict,
     cluster: &Cluster,
     findings: &[Finding],
+    only_behind: bool,
 ) -> String {
     let update = match (&cluster.version, &cluster.target) {
         (Some(from), Some(to)) if from != to => Some(format!("Update {from} → {to}")),
@@ -66,6 +68,9 @@ pub fn headline(
     };
     let lost = lost_essentials(facts);
     match (verdict, update) {
+        _ if only_behind => {
+            "Earlier output shows a fault; the latest does not show whether it is over.".into()
+        }
         (Verdict::Broken, Some(update)) => format!("{update} is stuck. {causes}"),
         (Verdict::Broken, None) => format!("Something is broken. {causes}"),
         (Verdict::Inconclusive, _) if findings.iter().any(|f| f.role == Role::Unexplained) => {

@@ -116,6 +116,10 @@ impl<'a> Facts<'a> {
         self.snapshot.nodes.iter().filter(|node| wanted(node)).collect()
     }
 
+    pub fn nodes_out_of_service(&self) -> Vec<&'a Node> {
+        self.nodes_where(|node| node.is_cordoned() || node.is_ready() == Some(false))
+    }
+
     pub fn cordon_age(&self, node: &Node) -> Age {
         let taint = node.taints.iter().find(|taint| taint.key == placement::CORDON_TAINT);
         self.clock.age(taint.and_then(|taint| taint.added))

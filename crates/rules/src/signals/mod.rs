@@ -70,6 +70,8 @@ pub struct Signal {
     /// How often the same was said.
     pub repeats: u32,
     pub evidence: Evidence,
+    /// How many rounds of a thread are newer than the evidence.
+    pub rounds_after: usize,
     /// Which message, in the order of the input; of repeats, the last.
     pub message: usize,
     /// What was matched; empty for a signal that rests on no phrase.
@@ -99,6 +101,7 @@ impl Signal {
             age: message.age,
             repeats: 1,
             evidence,
+            rounds_after: 0,
             message: index,
             phrase: "",
             since: None,
@@ -225,6 +228,7 @@ pub fn read(
         if signal.since.is_some() {
             signal.age = clock.age(signal.since);
         }
+        signal.rounds_after = snapshot.rounds_after(&signal.evidence);
         let said = (signal.name.clone(), signal.detail.clone(), signal.counts);
         let key = (signal.sign, signal.speaker.clone(), signal.echo, signal.site.clone(), said);
         let logged = snapshot.age(logged);
@@ -236,9 +240,8 @@ pub fn read(
         first.age = first.age.or_older(signal.age).or_older(Age::at_least(span));
         first.repeats += u32::from(first.message != signal.message);
         first.message = signal.message;
-        let rounds_after = |cited: &Evidence| snapshot.rounds_after(&cited.source, cited.line);
-        if rounds_after(&signal.evidence) < rounds_after(&first.evidence) {
-            first.evidence = signal.evidence;
+        if signal.rounds_after < first.rounds_after {
+            (first.evidence, first.rounds_after) = (signal.evidence, signal.rounds_after);
         }
     };
     for (index, message) in messages.iter().enumerate() {

@@ -18,9 +18,9 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Outcome> {
         let id = self.cause.split('/').next().unwrap_or_default();
-        let page = catalogue::pages().into_iter().find(|page| page.id == id);
+        let page = catalogue::pages().iter().find(|page| page.id == id);
         let page = page.ok_or_else(|| catalogue::unknown_cause(id))?;
-        self.output.print(&page, |_| layout::cause(&page))?;
+        self.output.print(page, |_| layout::cause(page))?;
         Ok(Outcome::Well)
     }
 }

@@ -105,7 +105,7 @@ fn draft(facts: &Facts, group: &Group<String>) -> Draft {
 
 /// The only node that is out has been so for as long as a pod has been waiting for it.
 fn longest_wait_for_it(facts: &Facts) -> Age {
-    let out = facts.nodes_where(|node| node.is_cordoned() || node.is_ready() == Some(false));
+    let out = facts.nodes_out_of_service();
     // In a moving update the pod may have waited for one node after another.
     let waits = facts
         .signals(Sign::CandidateNodeOut)

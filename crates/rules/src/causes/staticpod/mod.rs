@@ -5,7 +5,7 @@ pub mod missing_operand;
 
 use crate::{
     draft::Draft,
-    platform::{STATIC_POD_OPERATORS, namespaces_of},
+    platform::{STATIC_POD_OPERATORS, runs_in},
     remedy::{Line, step},
 };
 
@@ -15,9 +15,7 @@ const REDEPLOY: Line = step(
 );
 
 fn operator_in(namespace: Option<&str>) -> Option<&'static str> {
-    let owns =
-        |operator: &&str| namespaces_of(operator).iter().any(|own| Some(&**own) == namespace);
-    STATIC_POD_OPERATORS.into_iter().find(owns)
+    STATIC_POD_OPERATORS.into_iter().find(|operator| runs_in(operator, namespace))
 }
 
 fn of_operator(mut draft: Draft, operator: Option<&str>) -> Draft {

@@ -26,7 +26,8 @@ pub struct Rounds {
     depth: usize,
     /// The next output begins a round.
     due: bool,
-    /// The command that is being read changes the cluster and has not failed, or its answer has changed since.
+    /// The command that is being read changes the cluster and has not failed, or its answer has
+    /// changed since.
     changing: bool,
     /// The minute of the day at which the round began, if someone gave it.
     clock: Option<u16>,
@@ -67,14 +68,14 @@ impl Rounds {
     /// a chat's time stamps.
     pub fn add_line(&mut self, row: &Row, line: &Line, after_blank: bool) {
         let (text, is_prose) = (&line.text, line.context.voice == Voice::Prose);
-        if !is_prose && look::is_machine(text) {
+        let opens_with_time = words(text).next().and_then(time_of_day).is_some();
+        let stands_alone = after_blank && words(text).nth(2 * WORDS_OF_A_HEADING).is_none();
+        if !is_prose && (!(opens_with_time || stands_alone) || look::is_machine(text)) {
             return self.add_output(row);
         }
         let lower = text.to_lowercase();
-        let stands_alone = after_blank && words(text).nth(2 * WORDS_OF_A_HEADING).is_none();
         let is_dated = heads_an_entry(&lower) || tells_of_later(&lower);
-        let opens_with_time = words(text).next().and_then(time_of_day).is_some();
-        if !(is_prose || opens_with_time || stands_alone && is_dated) {
+        if !(is_prose || opens_with_time || is_dated) {
             return self.add_output(row);
         }
         self.newest_first |= puts_the_newest_first(&lower);

@@ -1,7 +1,7 @@
 //! The reports, as people read them.
 
 use unstick_cluster::repair::{Entry, Record, State, StepState};
-use unstick_model::{NextStep, capitalised, counted};
+use unstick_model::{capitalised, counted};
 use unstick_report::{
     Block, Detail, Page, Report, Tone,
     layout::{self, safety_word},
@@ -21,11 +21,8 @@ impl Report for Summary {
             let keys = others.iter().map(|&key| Block::Command(key.clone())).collect();
             blocks.push(Block::section(Tone::Caution, "Remaining", "", keys));
         }
-        let step = |step: &NextStep| {
-            [Block::Paragraph(capitalised(&step.why)), Block::Command(step.command.clone())]
-        };
         if !self.next.is_empty() {
-            let steps = self.next.iter().flat_map(step).collect();
+            let steps = self.next.iter().flat_map(layout::next_step).collect();
             blocks.push(Block::section(Tone::Plain, "Next", "", steps));
         }
         let tones = [Tone::Bad, Tone::Caution, Tone::Good];
