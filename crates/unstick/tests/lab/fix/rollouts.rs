@@ -60,6 +60,16 @@ impl<'a> Batch<'a> {
         });
     }
 
+    /// Only the first apply makes a new generation, and `fix` refuses one that is not yet observed.
+    fn hand_to_operator(&self) {
+        self.revert();
+        let is_observed = |app: &App| {
+            let deployment = app.get();
+            deployment["status"]["observedGeneration"] == deployment["metadata"]["generation"]
+        };
+        wait_until("the operator's change to be observed", || self.apps.iter().all(is_observed));
+    }
+
     /// Puts the Deployments back as their owner wants them.
     fn revert(&self) {
         let file = self.lab.write("operator.json", &manifests(&self.apps).to_string());
@@ -87,6 +97,7 @@ fn every_deadlock_is_finished() {
     Batch::new(&lab, HOST_PORT, "three", |name| port(name, 3)).repair("host port, three nodes");
     Batch::new(&lab, HOST_PORT, "slow", slow).repair("host port, slow shutdown");
     let owned = Batch::new(&lab, HOST_PORT, "owned", |name| port(name, 2));
+    owned.hand_to_operator();
     meanwhile(|| owned.revert(), || owned.repair("host port, an operator that reverts"));
 
     if let Some((aged, since)) = aged {
